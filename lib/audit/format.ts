@@ -50,12 +50,14 @@ export function clipMiddle(text: string, length: number): string {
   return clip(text, length - tail) + text.slice(-tail).replace(/^[\uDC00-\uDFFF]/, '');
 }
 
+const UTF_8 = new TextDecoder('utf-8', { ignoreBOM: true });
 const ESCAPED_NON_ASCII = /(?:%[89a-f][0-9a-f])+/gi;
 
 /** Shows `caf%C3%A9` as `café`. Invisible and direction-changing characters stay escaped. */
 export function readableUrl(url: string): string {
   return url.replace(ESCAPED_NON_ASCII, (escaped) => {
-    const text = Buffer.from(escaped.replaceAll('%', ''), 'hex').toString();
+    const bytes = Uint8Array.from(escaped.slice(1).split('%'), (hex) => parseInt(hex, 16));
+    const text = UTF_8.decode(bytes);
     return /[^\p{L}\p{N}\p{M}\p{P}]|\p{Default_Ignorable_Code_Point}/u.test(text) ? escaped : text;
   });
 }

@@ -1,3 +1,4 @@
+import { useContext } from 'preact/hooks';
 import { formatDate, formatNumber, inWords } from '../../audit/format.js';
 import type { Json } from '../../audit/rows.js';
 import {
@@ -7,7 +8,7 @@ import {
   type ChangeKind,
   type ChangeSummary,
 } from '../../results/change-rows.js';
-import type { ResultFile, Sample } from '../../results/result-file.js';
+import type { Sample } from '../../results/result-file.js';
 import {
   BLIND_WORDING,
   changesInBrief,
@@ -15,13 +16,13 @@ import {
   robotsDiffOf,
   valueInWords,
 } from '../change-wording.js';
+import { InApp } from './surroundings.js';
 import { Badge, Crawled, LeftOut, Url } from './text.js';
 
-const ROWS_PER_KIND = 100;
 const ROWS_UNFOLDED = 10;
 const UNFOLDED_KINDS: readonly ChangeKind[] = ['robots-txt', 'finding-new'];
 
-const EXPLANATIONS: Partial<Record<ChangeKind, string>> = {
+export const EXPLANATIONS: Partial<Record<ChangeKind, string>> = {
   'finding-resolved': 'Each was fetched again, and is fine.',
   'finding-not-rechecked':
     'The earlier run had these, and this one could not tell whether they still hold. They are not resolved.',
@@ -40,19 +41,9 @@ export interface ChangesModel {
   titles: Map<string, string>;
 }
 
-/** Null for a run without a baseline. */
-export function loadChanges(result: ResultFile): ChangesModel | null {
-  const summary = result.summary().changes;
-  if (summary === undefined) return null;
-  const groups = [...CHANGE_KINDS, ...UNDECIDED_KINDS]
-    .filter((kind) => summary.counts[kind] > 0)
-    .map((kind) => ({
-      kind,
-      items: result.changesOf(kind, ROWS_PER_KIND),
-      total: summary.counts[kind],
-    }));
-  const titles = new Map(result.checks().map(({ code, title }) => [code, title]));
-  return { summary, groups, titles };
+/** Those that it has, in the order in which they are shown. */
+export function kindsIn({ counts }: ChangeSummary): ChangeKind[] {
+  return [...CHANGE_KINDS, ...UNDECIDED_KINDS].filter((kind) => counts[kind] > 0);
 }
 
 function Value({ value }: { value: Json }) {
@@ -62,6 +53,7 @@ function Value({ value }: { value: Json }) {
 
 function Detail({ change, titles }: { change: Change; titles: ChangesModel['titles'] }) {
   const { kind, code, severity, name, before, after, reason } = change;
+  const app = useContext(InApp);
   if (kind === 'url-added' || kind === 'url-removed') return null;
   if (kind === 'robots-txt') {
     return (
@@ -92,27 +84,35 @@ function Detail({ change, titles }: { change: Change; titles: ChangesModel['titl
   return (
     <p>
       <Badge tone={kind === 'finding-new' ? severity : 'plain'}>{inWords(severity)}</Badge>{' '}
-      {kind === 'finding-new' ? <a href={`#${code}`}>{title}</a> : title}
+      {kind === 'finding-new' ? (
+        <a href={app?.rowsHref('findings.csv', { code }) ?? `#${code}`}>{title}</a>
+      ) : (
+        title
+      )}
       {reason !== null && <span class="muted">: {BLIND_WORDING[reason]}</span>}
     </p>
+  );
+}
+
+export function ChangeList(props: { changes: Change[]; titles: ChangesModel['titles'] }) {
+  return (
+    <ul class="findings">
+      {props.changes.map((change) => (
+        <li>
+          <p class="subject">
+            <Url url={change.url} short />
+          </p>
+          <Detail change={change} titles={props.titles} />
+        </li>
+      ))}
+    </ul>
   );
 }
 
 function Group({ group, titles }: { group: ChangeGroup; titles: ChangesModel['titles'] }) {
   const { kind, items, total } = group;
   const explanation = EXPLANATIONS[kind];
-  const list = (changes: Change[]) => (
-    <ul class="findings">
-      {changes.map((change) => (
-        <li>
-          <p class="subject">
-            <Url url={change.url} short />
-          </p>
-          <Detail change={change} titles={titles} />
-        </li>
-      ))}
-    </ul>
-  );
+  const list = (changes: Change[]) => <ChangeList changes={changes} titles={titles} />;
   return (
     <details class="group" id={`changes-${kind}`} open={UNFOLDED_KINDS.includes(kind)}>
       <summary>

@@ -36,7 +36,7 @@ export function BarChart(props: {
   );
 }
 
-export function Charts({ model: { pageCounts } }: { model: ReportModel }) {
+export function Charts({ model: { pageCounts } }: { model: Pick<ReportModel, 'pageCounts'> }) {
   return (
     <section id="charts">
       <h2>The crawl in charts</h2>

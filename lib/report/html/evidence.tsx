@@ -1,8 +1,10 @@
+import { useContext } from 'preact/hooks';
 import type { Evidence, Hop, Json, Referrer } from '../../audit/rows.js';
 import type { Sample } from '../../results/result-file.js';
 import { CODED_KEYS, codeInWords, labelOf } from './evidence-wording.js';
 import { countOf, formatBytes, formatDate, formatMs, formatNumber } from '../../audit/format.js';
 import { Remedy } from './remedy.js';
+import { InApp } from './surroundings.js';
 import { Crawled, Status, Url } from './text.js';
 
 const MAX_ITEMS = 12;
@@ -43,7 +45,7 @@ function shownFields(fields: Fields): [string, Json][] {
     .slice(0, MAX_FIELDS);
 }
 
-function Chain({ hops }: { hops: Hop[] }) {
+export function Chain({ hops }: { hops: Hop[] }) {
   return (
     <ol class="chain">
       {hops.slice(0, MAX_ITEMS).map(({ url, status }) => (
@@ -132,6 +134,7 @@ export function EvidenceList({ evidence }: { evidence: Evidence }) {
 }
 
 export function Referrers({ referrers, open }: { referrers: Sample<Referrer>; open: boolean }) {
+  const isInApp = useContext(InApp) !== null;
   if (referrers.total === 0) return null;
   const shown = referrers.items.slice(0, MAX_REFERRERS);
   // A link has a text, if only an empty one. A page that loads a file has none.
@@ -156,7 +159,7 @@ export function Referrers({ referrers, open }: { referrers: Sample<Referrer>; op
       {referrers.total > shown.length && (
         <p class="left-out">
           and {formatNumber(referrers.total - shown.length)} more
-          {areLinks && (
+          {areLinks && !isInApp && (
             <>
               {' '}
               in <code>links.csv</code>

@@ -1,14 +1,10 @@
 import type { ComponentChildren } from 'preact';
-import { clip, countOf, formatNumber } from '../../audit/format.js';
+import { countOf, formatNumber } from '../../audit/format.js';
 import type { NamedProblem } from '../../facts/extraction.js';
-import { firstPdfs, pagesOfRule, type PdfRow } from '../../results/extraction-queries.js';
-import type { ResultFile } from '../../results/result-file.js';
+import type { PdfRow } from '../../results/extraction-queries.js';
 import type { Summary } from '../../results/summary.js';
-import { cellOf } from '../extraction-columns.js';
 import { Badge, Crawled, LeftOut, Url } from './text.js';
 
-const ROWS = { inAll: 400, aRule: 50, pdfs: 100 };
-const KEPT_LENGTH = 400;
 const MATCH_WORDS = { contains: 'contains', 'not-contains': 'does not contain', regex: 'matches' };
 
 interface ShownRule extends Pick<NamedProblem, 'of' | 'name'> {
@@ -27,7 +23,7 @@ interface Props {
   model: { summary: Summary; extraction: ExtractionModel };
 }
 
-function rulesOf({ extraction }: Summary): Omit<ShownRule, 'rows'>[] {
+export function rulesOf({ extraction }: Summary): Omit<ShownRule, 'rows'>[] {
   return [
     ...(extraction?.extractions ?? []).map(({ name, pages, problems, ...rule }) => {
       const taken = rule.attribute === undefined ? rule.take : `@${rule.attribute}`;
@@ -41,27 +37,6 @@ function rulesOf({ extraction }: Summary): Omit<ShownRule, 'rows'>[] {
       return { of: 'match' as const, name, pages, problems, description };
     }),
   ];
-}
-
-export function loadExtraction(result: ResultFile, summary: Summary): ExtractionModel {
-  const rules = rulesOf(summary);
-  const limit = Math.min(ROWS.aRule, Math.ceil(ROWS.inAll / rules.length));
-  const rowsOf = (rule: (typeof rules)[number]) =>
-    pagesOfRule(result, rule, limit).map(({ url, extracted, matches, extractionProblems }) => ({
-      url,
-      value: clip(
-        String(cellOf(rule.of === 'match' ? matches : extracted, rule.name) ?? ''),
-        KEPT_LENGTH,
-      ),
-      problem: extractionProblems?.find(({ of, name }) => of === rule.of && name === rule.name),
-    }));
-  return {
-    rules: rules.map((rule) => ({
-      ...rule,
-      rows: rule.pages + rule.problems > 0 ? rowsOf(rule) : [],
-    })),
-    pdfs: summary.pdfs === undefined ? [] : firstPdfs(result, ROWS.pdfs),
-  };
 }
 
 function Table(props: { label: string; header: string[]; rows: ComponentChildren[][] }) {
@@ -89,7 +64,7 @@ function Table(props: { label: string; header: string[]; rows: ComponentChildren
   );
 }
 
-function Problem({ kind, detail }: { kind: string; detail: string }) {
+export function Problem({ kind, detail }: { kind: string; detail: string }) {
   return (
     <p class="muted">
       <Badge tone="warning">{kind.replace('-', ' ')}</Badge> <Crawled text={detail} />

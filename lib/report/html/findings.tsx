@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact';
 import type { CheckInfo, Severity } from '../../audit/rows.js';
 import { EvidenceList, Referrers } from './evidence.js';
 import { countOf, formatNumber, inWords } from '../../audit/format.js';
@@ -6,7 +7,7 @@ import { Badge, LeftOut, Prose, SegmentName, Url } from './text.js';
 
 const FINDINGS_UNFOLDED = 5;
 
-const NATURES: Record<CheckInfo['nature'], { label: string; note: string } | null> = {
+export const NATURES: Record<CheckInfo['nature'], { label: string; note: string } | null> = {
   fault: null,
   inventory: {
     label: 'Inventory',
@@ -18,7 +19,11 @@ const NATURES: Record<CheckInfo['nature'], { label: string; note: string } | nul
   },
 };
 
-export function FindingItem(props: { finding: ShownFinding; groupSeverity: Severity }) {
+export function FindingItem(props: {
+  finding: ShownFinding;
+  groupSeverity: Severity | null;
+  children?: ComponentChildren;
+}) {
   const { url, severity, segment, evidence, referrers } = props.finding;
   return (
     <li>
@@ -35,6 +40,7 @@ export function FindingItem(props: { finding: ShownFinding; groupSeverity: Sever
       <EvidenceList evidence={evidence} />
       {/* Where the check itself names the referrers, they are what has to be edited. */}
       <Referrers referrers={referrers} open={evidence.linkedFrom !== undefined} />
+      {props.children}
     </li>
   );
 }
@@ -94,7 +100,11 @@ function Group({ group, open }: { group: FindingGroup; open: boolean }) {
   );
 }
 
-function NoFindings({ model: { summary, checks } }: { model: ReportModel }) {
+export function NoFindings({
+  model: { summary, checks },
+}: {
+  model: Pick<ReportModel, 'summary' | 'checks'>;
+}) {
   // Without a score no page was judged, and silence is no good news.
   if (summary.score === null) {
     return <p class="card empty">No page could be audited, so there is nothing to report.</p>;

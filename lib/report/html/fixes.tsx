@@ -1,11 +1,35 @@
+import { useContext } from 'preact/hooks';
 import { countOf, formatNumber, inWords } from '../../audit/format.js';
 import { Advice, FindingItem } from './findings.js';
 import type { ReportModel, ShownFix } from './model.js';
+import { InApp } from './surroundings.js';
 import { Badge, CheckNames, Crawled, LeftOut } from './text.js';
 
 const FIXES_UNFOLDED = 8;
 
-function FixItem({ fix, checks }: { fix: ShownFix; checks: ReportModel['checks'] }) {
+type FixesModel = Pick<ReportModel, 'fixes' | 'checks' | 'summary'>;
+
+function WhereAllAre({ fix: { fixId, findings, shown } }: { fix: ShownFix }) {
+  const app = useContext(InApp);
+  if (app !== null) {
+    return (
+      <p class="left-out">
+        <a href={app.rowsHref('findings.csv', { fixId: String(fixId) })}>
+          {findings === 1 ? 'Open the finding' : `Open all ${formatNumber(findings)} findings`}
+        </a>
+      </p>
+    );
+  }
+  if (findings <= shown.length) return null;
+  return (
+    <p class="left-out">
+      All {formatNumber(findings)} are in <code>findings.csv</code>, with <code>fixId</code> {fixId}
+      .
+    </p>
+  );
+}
+
+export function FixItem({ fix, checks }: { fix: ShownFix; checks: ReportModel['checks'] }) {
   const { fixId, code, severity, title, where, findings, shown } = fix;
   const check = checks.get(code);
   const [, ...alsoCleared] = fix.codes;
@@ -35,18 +59,13 @@ function FixItem({ fix, checks }: { fix: ShownFix; checks: ReportModel['checks']
             <FindingItem finding={finding} groupSeverity={severity} />
           ))}
         </ul>
-        {findings > shown.length && (
-          <p class="left-out">
-            All {formatNumber(findings)} are in <code>findings.csv</code>, with <code>fixId</code>{' '}
-            {fixId}.
-          </p>
-        )}
+        <WhereAllAre fix={fix} />
       </div>
     </details>
   );
 }
 
-export function Fixes({ model: { fixes, checks, summary } }: { model: ReportModel }) {
+export function Fixes({ model: { fixes, checks, summary } }: { model: FixesModel }) {
   const items = fixes.map((fix) => <FixItem fix={fix} checks={checks} />);
   return (
     <section id="fixes">

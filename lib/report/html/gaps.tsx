@@ -81,7 +81,7 @@ function Gap(props: {
   );
 }
 
-export function UnreadPages({ model }: { model: ReportModel }) {
+export function UnreadPages({ model }: { model: Pick<ReportModel, 'unread'> }) {
   return (
     <section id="not-audited">
       <h2>Requested but not audited</h2>
@@ -94,7 +94,7 @@ export function UnreadPages({ model }: { model: ReportModel }) {
                 <GapItem url={url} detail={errorDetail} foundOn={foundOn} />
               ))}
             </ul>
-            <LeftOut count={total - items.length} file="pages.csv" />
+            <LeftOut count={total - items.length} file="pages.csv" filter={{ error }} />
           </Gap>
         ))}
       </div>
@@ -102,7 +102,7 @@ export function UnreadPages({ model }: { model: ReportModel }) {
   );
 }
 
-export function SkippedUrls({ model }: { model: ReportModel }) {
+export function SkippedUrls({ model }: { model: Pick<ReportModel, 'skipped'> }) {
   return (
     <section id="skipped">
       <h2>Skipped</h2>
@@ -123,7 +123,7 @@ export function SkippedUrls({ model }: { model: ReportModel }) {
                 <SkippedItem skip={skip} />
               ))}
             </ul>
-            <LeftOut count={total - items.length} file="skipped.ndjson" />
+            <LeftOut count={total - items.length} file="skipped.ndjson" filter={{ reason }} />
           </Gap>
         ))}
       </div>

@@ -8,10 +8,10 @@ import { CANONICALS, HREFLANG } from '../../results/schema.js';
 import type { Summary } from '../../results/summary.js';
 import { UNREAD_ERRORS } from '../../results/tally.js';
 import { isHttpUrl, originOf } from '../../scope/url.js';
-import { loadChanges } from './changes.js';
-import { loadExtraction } from './extraction.js';
 import { FindingItem } from './findings.js';
 import { GapItem, SkippedItem } from './gaps.js';
+import { loadChanges } from './load-changes.js';
+import { loadExtraction } from './load-extraction.js';
 import {
   type FindingGroup,
   type ReportModel,

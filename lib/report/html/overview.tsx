@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact';
 import type { EndState } from '../../facts/ending.js';
 import type { Summary } from '../../results/summary.js';
 import { hostOf } from '../../scope/url.js';
@@ -23,11 +24,13 @@ const STATES: Record<EndState, { tone: Tone; headline: string | null }> = {
   failed: { tone: 'error', headline: 'This audit failed' },
 };
 
-export function siteName({ origin, summary }: ReportModel): string {
+type Named = Pick<ReportModel, 'origin' | 'summary'>;
+
+export function siteName({ origin, summary }: Named): string {
   return clip(origin === '' ? summary.site : hostOf(origin), 260);
 }
 
-export function Header({ model }: { model: ReportModel }) {
+export function Header({ model }: { model: Named }) {
   const { state, startUrls, startedAt, endedAt, project } = model.summary;
   return (
     <header>
@@ -60,7 +63,8 @@ export function Header({ model }: { model: ReportModel }) {
   );
 }
 
-export function EndingBanner({ summary }: { summary: Summary }) {
+export function EndingBanner(props: { summary: Summary; children?: ComponentChildren }) {
+  const { summary, children } = props;
   const { tone, headline } = STATES[summary.state];
   if (headline === null) return null;
   const { pagesCrawled, coverage, stopMessage } = summary;
@@ -78,6 +82,7 @@ export function EndingBanner({ summary }: { summary: Summary }) {
           : `It crawled ${formatNumber(pagesCrawled)} of ${countOf(coverage.pagesKnown, 'known page')} ` +
             `(${coverage.percent}%). The site may have more, and the findings speak only of what was crawled.`}
       </p>
+      {children}
     </section>
   );
 }
@@ -95,7 +100,7 @@ export function Notes({ summary: { notes } }: { summary: Summary }) {
   );
 }
 
-function Figure(props: { label: string; value: string; note: string; tone?: Tone }) {
+export function Figure(props: { label: string; value: string; note: string; tone?: Tone }) {
   return (
     <div>
       <dt>{props.label}</dt>
@@ -105,7 +110,7 @@ function Figure(props: { label: string; value: string; note: string; tone?: Tone
   );
 }
 
-function toneOfScore(score: number): Tone {
+export function toneOfScore(score: number): Tone {
   if (score >= 90) return 'good';
   return score >= 50 ? 'warning' : 'error';
 }

@@ -32,7 +32,7 @@ function theRest({
   return rest;
 }
 
-export function Segments({ model: { summary } }: { model: ReportModel }) {
+export function Segments({ model: { summary } }: { model: Pick<ReportModel, 'summary'> }) {
   const rest = theRest(summary);
   const rows = COUNTS.some((count) => rest[count] > 0)
     ? [...summary.segments, rest]

@@ -1,9 +1,9 @@
-import type { ComponentChildren } from 'preact';
 import { countOf, formatNumber } from '../../audit/format.js';
 import type { CanonicalRow, HreflangRow } from '../../audit/site/signal-tables.js';
 import type { SignalSample } from '../../results/report-queries.js';
 import { codeInWords } from './evidence-wording.js';
 import type { ReportModel } from './model.js';
+import { RowTable, type Columns } from './row-table.js';
 import { CheckNames, Crawled, LeftOut, Status, Url } from './text.js';
 
 const WITHOUT_TARGET: Partial<Record<CanonicalRow['kind'], string>> = {
@@ -28,20 +28,13 @@ function SignalTable<Row extends CanonicalRow | HreflangRow>(props: {
   title: string;
   noun: string;
   sample: SignalSample<Row>;
-  checks: ReportModel['checks'];
-  columns: Record<string, (row: Row) => ComponentChildren>;
+  columns: Columns<Row>;
 }) {
-  const { id, title, noun, sample, checks } = props;
+  const { id, title, noun, sample, columns } = props;
   const { items, total, withProblems } = sample;
-  const columns: typeof props.columns = {
-    Page: ({ page }) => <Url url={page} short />,
-    ...props.columns,
-    Problems: ({ problems }) =>
-      problems.length === 0 ? '–' : <CheckNames codes={problems} checks={checks} />,
-  };
   return (
     <section id={id}>
-      <h2 id={`${id}-title`}>{title}</h2>
+      <h2>{title}</h2>
       <div class="card">
         <details class="group">
           <summary>
@@ -50,30 +43,47 @@ function SignalTable<Row extends CanonicalRow | HreflangRow>(props: {
               {withProblems === 0 ? 'none' : formatNumber(withProblems)} with a problem
             </span>
           </summary>
-          <div class="scroller" role="region" aria-labelledby={`${id}-title`} tabIndex={0}>
-            <table class="signals">
-              <thead>
-                <tr>
-                  {Object.keys(columns).map((label) => (
-                    <th scope="col">{label}</th>
-                  ))}
-                </tr>
-              </thead>
-              <tbody>
-                {items.map((row) => (
-                  <tr>
-                    {Object.values(columns).map((cell) => (
-                      <td>{cell(row)}</td>
-                    ))}
-                  </tr>
-                ))}
-              </tbody>
-            </table>
-          </div>
+          <RowTable label={title} columns={columns} rows={items} />
           <LeftOut count={total - items.length} file={`${id}.csv`} />
         </details>
       </div>
     </section>
+  );
+}
+
+function between<Row extends CanonicalRow | HreflangRow>(
+  columns: Columns<Row>,
+  checks: ReportModel['checks'],
+): Columns<Row> {
+  return {
+    Page: ({ page }) => <Url url={page} short />,
+    ...columns,
+    Problems: ({ problems }) =>
+      problems.length === 0 ? '–' : <CheckNames codes={problems} checks={checks} />,
+  };
+}
+
+export function canonicalColumns(checks: ReportModel['checks']) {
+  return between<CanonicalRow>(
+    {
+      Canonical: ({ kind, target }) => WITHOUT_TARGET[kind] ?? <Url url={target ?? ''} short />,
+      'Its answer': (row) => <TargetState row={row} />,
+      'Declared in': ({ declaredIn }) => declaredIn.map(codeInWords).join(', '),
+    },
+    checks,
+  );
+}
+
+export function hreflangColumns(checks: ReportModel['checks']) {
+  return between<HreflangRow>(
+    {
+      Language: (row) => <Crawled text={row.hreflang} />,
+      Alternate: ({ target }) => <Url url={target} short />,
+      'Its answer': (row) => <TargetState row={row} />,
+      'Links back': ({ linksBack }) => (linksBack === null ? '–' : linksBack ? 'Yes' : 'No'),
+      'Declared in': ({ declaredIn }) => codeInWords(declaredIn),
+    },
+    checks,
   );
 }
 
@@ -84,12 +94,7 @@ export function Canonicals({ model: { canonicals, checks } }: { model: ReportMod
       title="Canonicals"
       noun="canonical"
       sample={canonicals}
-      checks={checks}
-      columns={{
-        Canonical: ({ kind, target }) => WITHOUT_TARGET[kind] ?? <Url url={target ?? ''} short />,
-        'Its answer': (row) => <TargetState row={row} />,
-        'Declared in': ({ declaredIn }) => declaredIn.map(codeInWords).join(', '),
-      }}
+      columns={canonicalColumns(checks)}
     />
   );
 }
@@ -101,14 +106,7 @@ export function Hreflang({ model: { hreflang, checks } }: { model: ReportModel }
       title="Hreflang"
       noun="annotation"
       sample={hreflang}
-      checks={checks}
-      columns={{
-        Language: (row) => <Crawled text={row.hreflang} />,
-        Alternate: ({ target }) => <Url url={target} short />,
-        'Its answer': (row) => <TargetState row={row} />,
-        'Links back': ({ linksBack }) => (linksBack === null ? '–' : linksBack ? 'Yes' : 'No'),
-        'Declared in': ({ declaredIn }) => codeInWords(declaredIn),
-      }}
+      columns={hreflangColumns(checks)}
     />
   );
 }

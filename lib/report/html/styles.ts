@@ -27,7 +27,7 @@ const BASE = `
 [hidden] { display: none !important; }
 html { background: var(--page); color: var(--text); -webkit-text-size-adjust: 100%; }
 body {
-  max-width: 72rem; margin: 0 auto; padding: 2.5rem 1.5rem; overflow-wrap: anywhere;
+  overflow-wrap: anywhere;
   font: 0.9375rem/1.5 system-ui, -apple-system, 'Segoe UI', Roboto, Arial, sans-serif;
 }
 h1 { font-size: 1.875rem; line-height: 1.2; letter-spacing: -0.01em; margin: 0.25rem 0 0.625rem; }
@@ -45,7 +45,6 @@ table { width: 100%; border-collapse: collapse; }
 th { text-align: left; }
 :focus-visible { outline: 2px solid var(--link); outline-offset: 2px; }
 section { margin-top: 2.25rem; scroll-margin-top: 1rem; }
-footer { margin-top: 2.25rem; font-size: 0.8125rem; }
 .url { unicode-bidi: isolate; direction: ltr; }
 .lead { margin-bottom: 0.75rem; }
 .card { background: var(--card); border: 1px solid var(--line); border-radius: 10px; }
@@ -75,8 +74,6 @@ const OVERVIEW = `
 .health > div { padding: 1rem 1.25rem; box-shadow: 1px 0 var(--line), 0 1px var(--line); }
 .health dt, .note { font-size: 0.8125rem; }
 .figure { font-size: 1.75rem; font-weight: 650; line-height: 1.3; white-space: nowrap; }
-nav { display: flex; flex-wrap: wrap; gap: 0.25rem 1.5rem; margin-top: 1rem; }
-nav a { padding: 0.25rem 0; }
 .charts { display: grid; grid-template-columns: repeat(3, 1fr); gap: 1rem; }
 .chart { padding: 1rem 1.25rem; font-size: 0.875rem; }
 .chart caption { text-align: left; margin-bottom: 0.5rem; }
@@ -150,7 +147,7 @@ const FIXES = `
 #extracted .values { min-width: 0; }
 .group > .left-out { padding: 0.75rem 1.25rem; }`;
 
-const PAGE_TABLE = `
+const CONTROLS = `
 .controls, .pager { display: flex; flex-wrap: wrap; gap: 0.75rem; padding: 1rem 1.25rem; }
 .controls label { display: grid; gap: 0.125rem; color: var(--muted); font-size: 0.8125rem; }
 .controls .search { flex: 1 1 14rem; }
@@ -163,7 +160,47 @@ button { cursor: pointer; }
 .pager { align-items: center; border-top: 1px solid var(--line); }
 .pager p { flex: 1; color: var(--muted); font-size: 0.875rem; }
 .pager [aria-disabled=true] { opacity: 0.45; cursor: default; }
-.scroller { overflow-x: auto; outline-offset: -2px; }
+.scroller { overflow-x: auto; outline-offset: -2px; }`;
+
+const NARROW = `
+@media (max-width: 60rem) { .health { grid-template-columns: repeat(3, 1fr); } }
+@media screen and (max-width: 60rem) { .charts { grid-template-columns: 1fr; } }
+@media screen and (max-width: 36rem) {
+  h1 { font-size: 1.5rem; }
+  .health > div, .group > summary, .controls, .pager { padding: 0.75rem; }
+  .health { grid-template-columns: 1fr 1fr; }
+  .figure { font-size: 1.5rem; }
+  .rank { width: auto; }
+  #fixes .amount { display: none; }
+  .group-body { padding: 0 0.75rem 0.75rem; }
+  .evidence > div { display: flex; flex-wrap: wrap; gap: 0 0.5rem; }
+  #segments tr { display: grid; grid-template-columns: 4fr 6fr 4fr 6fr 5fr; padding: 0.5rem 0.75rem; }
+  #segments tr > * { min-width: 0; padding: 0; }
+  #segments tr > :first-child { grid-column: 1 / -1; }
+  #segments thead th { font-size: 0.75rem; font-weight: 400; }
+  .controls label { flex: 1 1 30%; min-width: 0; }
+  .controls .search { flex-basis: 100%; }
+  input, select { width: 100%; font-size: 1rem; }
+}`;
+
+const PRINT = `
+@media print {
+  html { background: none; font-size: 80%; print-color-adjust: exact; }
+  nav, .pager button, .group > summary::after, .more > summary { display: none; }
+  .group::details-content { content-visibility: visible; }
+  .more::details-content { content-visibility: visible; }
+  h2, .lead, summary { break-after: avoid; }
+  tr, .findings > li, .urls > li, .advice, .chart, .health { break-inside: avoid; }
+  .scroller { overflow: visible; }
+  thead { display: table-row-group; }
+}`;
+
+/** The page around the components, and the table that only report.html has. */
+const DOCUMENT = `
+body { max-width: 72rem; margin: 0 auto; padding: 2.5rem 1.5rem; }
+footer { margin-top: 2.25rem; font-size: 0.8125rem; }
+nav { display: flex; flex-wrap: wrap; gap: 0.25rem 1.5rem; margin-top: 1rem; }
+nav a { padding: 0.25rem 0; }
 #pages table { min-width: 61rem; table-layout: fixed; font-size: 0.875rem; }
 #pages :is(th, td) { padding: 0.5rem; vertical-align: baseline; overflow: hidden; }
 #pages :is(th, td):first-child { padding-left: 1.25rem; }
@@ -181,55 +218,30 @@ th[aria-sort=descending] button::after { content: ' ↓' / ''; }
 #pages td p { color: var(--muted); font-size: 0.8125rem; }
 #pages td:nth-child(n + 5) { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap; }
 #pages td .badge + .badge { margin-top: 0.125rem; }
-@media (scripting: enabled) { .later-rows { display: none; } }`;
-
-const NARROW = `
-@media (max-width: 60rem) { .health { grid-template-columns: repeat(3, 1fr); } }
-@media screen and (max-width: 60rem) { .charts { grid-template-columns: 1fr; } }
+@media (scripting: enabled) { .later-rows { display: none; } }
 @media screen and (max-width: 36rem) {
   body { padding: 1.5rem 0.75rem; }
-  h1 { font-size: 1.5rem; }
-  .health > div, .group > summary, .controls, .pager { padding: 0.75rem; }
-  .health { grid-template-columns: 1fr 1fr; }
-  .figure { font-size: 1.5rem; }
   nav { column-gap: 1rem; }
-  .rank { width: auto; }
-  #fixes .amount { display: none; }
-  .group-body { padding: 0 0.75rem 0.75rem; }
-  .evidence > div { display: flex; flex-wrap: wrap; gap: 0 0.5rem; }
-  #segments tr { display: grid; grid-template-columns: 4fr 6fr 4fr 6fr 5fr; padding: 0.5rem 0.75rem; }
-  #segments tr > * { min-width: 0; padding: 0; }
-  #segments tr > :first-child { grid-column: 1 / -1; }
-  #segments thead th { font-size: 0.75rem; font-weight: 400; }
-  .controls label { flex: 1 1 30%; min-width: 0; }
-  .controls .search { flex-basis: 100%; }
-  input, select { width: 100%; font-size: 1rem; }
   #pages table { min-width: 62rem; }
   #pages :is(th, td):first-child { padding-left: 0.75rem; }
-}`;
-
-const PRINT = `
+}
 @media print {
-  html { background: none; font-size: 80%; print-color-adjust: exact; }
   body { max-width: none; padding: 0; }
-  nav, .pager button, .group > summary::after, .more > summary { display: none; }
-  .group::details-content { content-visibility: visible; }
-  .more::details-content { content-visibility: visible; }
-  h2, .lead, summary { break-after: avoid; }
-  tr, .findings > li, .urls > li, .advice, .chart, .health { break-inside: avoid; }
-  .scroller { overflow: visible; }
-  thead { display: table-row-group; }
   #pages table { min-width: 0; }
+  nav { display: none; }
 }`;
 
-export const STYLES = [
+/** Of the components, in report.html and in the web app. */
+export const SHARED_STYLES = [
   COLOURS,
   BASE,
   OVERVIEW,
   SEGMENTS,
   GROUPS,
   FIXES,
-  PAGE_TABLE,
+  CONTROLS,
   NARROW,
   PRINT,
 ].join('');
+
+export const STYLES = SHARED_STYLES + DOCUMENT;

@@ -3,6 +3,7 @@ import { useContext } from 'preact/hooks';
 import type { CheckInfo, Severity } from '../../audit/rows.js';
 import { isHttpUrl } from '../../scope/url.js';
 import { clip, clipMiddle, formatNumber, readableUrl } from '../../audit/format.js';
+import { InApp } from './surroundings.js';
 
 const SHOWN_LENGTH = 300;
 const SHOWN_URL_LENGTH = 160;
@@ -19,11 +20,12 @@ export function Crawled({ text }: { text: string }) {
 /** The only place where a crawled URL becomes a link. */
 export function Url({ url, short = false }: { url: string; short?: boolean }) {
   const origin = useContext(SiteOrigin);
+  const app = useContext(InApp);
   const rest = short && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
   const text = clipMiddle(readableUrl(clipMiddle(rest, LINKED_LENGTH)), SHOWN_URL_LENGTH);
   if (!isHttpUrl(url) || url.length > LINKED_LENGTH) return <span class="url">{text}</span>;
   return (
-    <a class="url" href={url} rel="noreferrer">
+    <a class="url" href={app?.pageHref(url) ?? url} rel="noreferrer">
       {text === '/' ? '/ (home page)' : text}
     </a>
   );
@@ -45,9 +47,18 @@ export function Status({ status }: { status: number | null }) {
   return <Badge tone={toneOfStatus(status)}>{status}</Badge>;
 }
 
-/** Says how many of a list are not shown, and which file has them. */
-export function LeftOut({ count, file }: { count: number; file: string }) {
+/** Says how many of a list are not shown, and where they are. `filter` finds them in the web app. */
+export function LeftOut(props: { count: number; file: string; filter?: Record<string, string> }) {
+  const { count, file, filter } = props;
+  const app = useContext(InApp);
   if (count <= 0) return null;
+  if (app !== null) {
+    return (
+      <p class="left-out">
+        <a href={app.rowsHref(file, filter)}>See {formatNumber(count)} more</a>
+      </p>
+    );
+  }
   return (
     <p class="left-out">
       {formatNumber(count)} more {count === 1 ? 'is' : 'are'} in <code>{file}</code>.
@@ -57,8 +68,9 @@ export function LeftOut({ count, file }: { count: number; file: string }) {
 
 /** Our own wording, in which `backticks` mark code. */
 export function Prose({ text }: { text: string }) {
+  const worded = useContext(InApp)?.reword(text) ?? text;
   return (
-    <>{text.split('`').map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}</>
+    <>{worded.split('`').map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}</>
   );
 }
 

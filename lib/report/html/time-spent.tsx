@@ -13,7 +13,7 @@ const CAUSES: Record<keyof TimeSpent, string> = {
   retries: 'Retries',
 };
 
-export function WhereTimeWent({ model: { summary } }: { model: ReportModel }) {
+export function WhereTimeWent({ model: { summary } }: { model: Pick<ReportModel, 'summary'> }) {
   const { timeSpent, slowness } = summary;
   if (slowness === null) return null;
   const bars = (Object.keys(CAUSES) as (keyof TimeSpent)[]).map((cause): Bar => ({

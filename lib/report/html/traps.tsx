@@ -30,7 +30,7 @@ function TrapGroup({ trap, open }: { trap: Trap; open: boolean }) {
   );
 }
 
-export function Traps({ model: { summary } }: { model: ReportModel }) {
+export function Traps({ model: { summary } }: { model: Pick<ReportModel, 'summary'> }) {
   return (
     <section id="traps">
       <h2>Traps</h2>
