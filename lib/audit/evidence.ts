@@ -30,3 +30,10 @@ export function linksLeadingTo(site: Site, url: string): LinkedFrom {
   const referrers = site.settings.linkAnalysis ? site.allReferrers : site.referrers;
   return referrers.evidence(site.waysInto(url), isLink);
 }
+
+const EXAMPLES = 3;
+
+export function firstFew(items: readonly string[], between = ', '): string {
+  const more = items.length > EXAMPLES ? ` and ${items.length - EXAMPLES} more` : '';
+  return items.slice(0, EXAMPLES).map(quoted).join(between) + more;
+}

@@ -1,17 +1,11 @@
 import type { SitemapFile, SkippedUrl } from '../facts/crawl.js';
 import { hostOf } from '../scope/url.js';
-import { quoted } from './evidence.js';
+import { firstFew, quoted } from './evidence.js';
+import { limitNotes } from './limit-notes.js';
 import { renderNotes } from './render-rows.js';
 import type { NoindexHost } from './site/noindex-hosts.js';
 import type { Site } from './site/site.js';
 import { Sitemaps, type SitemapRequest } from './site/sitemaps.js';
-
-const EXAMPLES = 3;
-
-function firstFew(items: readonly string[], between = ', '): string {
-  const more = items.length > EXAMPLES ? ` and ${items.length - EXAMPLES} more` : '';
-  return items.slice(0, EXAMPLES).map(quoted).join(between) + more;
-}
 
 function* listNotes(notUrls: readonly SkippedUrl[]): Generator<string> {
   if (notUrls.length === 0) return;
@@ -43,6 +37,7 @@ function troubleWith({ chain: { end }, facts }: SitemapRequest): string | null {
   if (end.kind !== 'answered') return unread('its redirects lead to no file');
   if (facts === null) return unread(`it answered ${end.status}`);
   if (facts.format === 'html') return unread('it is a web page');
+  if (facts.cutShort) return 'was read only in part: it is too large';
   if (facts.fault === null) return facts.entries.length === 0 ? 'has no items' : null;
   const fault = quoted(facts.fault.message).replace(/\.$/, '');
   return facts.entries.length === 0 ? unread(fault) : `was read only in part: ${fault}`;
@@ -80,6 +75,7 @@ export function notesOn(
     ...listNotes(notUrls),
     ...scopeNotes(site),
     ...feedNotes(site.outline.feeds, site),
+    ...limitNotes(site),
     ...stagingNotes(site, noindexSetAside),
   ];
 }

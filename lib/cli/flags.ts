@@ -25,6 +25,7 @@ const FLAG_GROUPS: Record<string, SettingFlag[]> = {
     { setting: 'listColumn', syntax: '--list-column <name|n>', takes: 'text', help: "the list's column of URLs (default: found by itself)" },
     { setting: 'sitemaps', syntax: '--no-sitemaps', sets: false, help: "do not look for the site's own sitemaps" },
     { setting: 'maxSitemaps', syntax: '--max-sitemaps <n>', help: 'read at most this many sitemap files (default: 1000)' },
+    { setting: 'maxSitemapEntries', syntax: '--max-sitemap-entries <n>', help: 'read no further sitemap after this many entries (default: by the page limit)' },
     { setting: 'trustLastmod', syntax: '--trust-lastmod', sets: true, help: "do not request pages that a sitemap says are unchanged since the project's last run" },
   ],
   'Scope:': [

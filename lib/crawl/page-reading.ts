@@ -63,8 +63,8 @@ export async function readHtml(
     document.body = (await import('../parse/dom/page.js')).sourceOf(page);
   }
   if (linkRegions.length === 0) return { document };
-  const { linksInRegions } = await import('../parse/dom/regions.js');
-  const inside = linksInRegions(page, linkRegions);
+  const { linksInRegions, noteCutTree } = await import('../parse/dom/regions.js');
+  const inside = linksInRegions(page, linkRegions, () => noteCutTree(document));
   return {
     document,
     outsideRegions: document.linkTargets.flatMap((url, at) => (inside.has(url) ? [] : at)),

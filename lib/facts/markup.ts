@@ -112,6 +112,10 @@ export interface Placeholder {
 
 export type HeadElement = 'title' | 'description' | 'canonical' | 'hreflang';
 
+/** What a page had too much of. `tree`: the elements that the user's selectors were to search. */
+export type PageCut =
+  'links' | 'long-urls' | 'images' | 'media' | 'h1' | 'structured-data' | 'tree';
+
 export interface MarkupFacts {
   content: MainContent;
   /** The response holds nothing but white space, or markup with no text, script or embedded thing. */
@@ -159,4 +163,5 @@ export interface MarkupFacts {
   pageFragments?: string[];
   /** The first of each kind in the visible text, outside code, pre and textarea. */
   placeholders?: Placeholder[];
+  cuts?: PageCut[];
 }

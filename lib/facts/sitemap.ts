@@ -31,7 +31,7 @@ export interface SitemapFacts {
   isNews: boolean;
   /** Bytes read, after every decompression. */
   bytes: number;
-  /** Reading stopped at the byte limit before the file's end. That is no fault of its XML. */
+  /** Reading stopped at the limit of bytes or of entries, before the file's end. That is no fault of its XML. */
   cutShort: boolean;
 }
 

@@ -14,9 +14,19 @@ export interface BodyListener {
 }
 
 const CODINGS = new Set(['gzip', 'x-gzip', 'deflate', 'br']);
-const MAX_CODINGS = 3;
+/** Real codings that were not asked for. Passed over, their bytes would be judged as the page. */
+const UNASKED_CODINGS = new Set(['zstd', 'compress', 'x-compress', 'dcb', 'dcz']);
+const MAX_CODINGS = 5;
 const MAX_WRAPPER_BYTES = 70_000;
 const OUTPUT = { chunkSize: 64 * 1024 };
+
+function refusalOf(codings: readonly string[]): string | null {
+  const unasked = codings.find((coding) => UNASKED_CODINGS.has(coding));
+  if (unasked !== undefined) return `the body is in ${unasked}, which the request did not accept`;
+  return codings.length > MAX_CODINGS
+    ? `the body is compressed ${codings.length} times over`
+    : null;
+}
 
 /** Decompresses a body as it arrives, and stops at a limit, so a bomb costs no more than that. */
 export class BodyReader implements BodySink {
@@ -34,13 +44,16 @@ export class BodyReader implements BodySink {
     const codings = contentEncoding
       .flatMap((value) => value.toLowerCase().split(','))
       .map((coding) => coding.trim())
-      .filter((coding) => CODINGS.has(coding))
-      .slice(-MAX_CODINGS);
+      .filter((coding) => CODINGS.has(coding) || UNASKED_CODINGS.has(coding));
     const output: BodySink = {
       write: (chunk) => this.#keep(chunk),
       end: () => listener.done(this.kept(), false),
     };
-    this.#input = codings.reduce((next, coding) => this.#stage(coding, next), output);
+    const refusal = refusalOf(codings);
+    this.#input =
+      refusal === null
+        ? codings.reduce((next, coding) => this.#stage(coding, next), output)
+        : { ...output, write: () => listener.undecodable(refusal) };
   }
 
   write(chunk: Buffer): void {

@@ -19,6 +19,19 @@ export async function newJar(saved: string | null = null): Promise<CookieJar> {
   return saved === null ? new CookieJar() : CookieJar.deserializeSync(saved);
 }
 
+// What browsers keep. Without a bound, a site could grow each request until it refuses them all.
+const MAX_COOKIE_LENGTH = 4096;
+const MAX_COOKIES_A_HOST = 180;
+
+/** Drops the oldest of a host's cookies, whatever their paths. */
+function makeRoom(jar: CookieJar, url: string): void {
+  const cookies = jar.getCookiesSync(url, { allPaths: true });
+  cookies.sort((one, other) => other.creationIndex - one.creationIndex);
+  for (const { domain, path, key } of cookies.slice(MAX_COOKIES_A_HOST)) {
+    void jar.store.removeCookie(domain, path, key);
+  }
+}
+
 export class Session {
   readonly #credentials: Credentials;
   readonly #jar: CookieJar | null;
@@ -48,9 +61,13 @@ export class Session {
   }
 
   remember(url: string, head: ResponseHead | null): void {
-    for (const cookie of head?.headers['set-cookie'] ?? []) {
-      this.#jar?.setCookieSync(cookie, url, { ignoreError: true });
+    const cookies = head?.headers['set-cookie'];
+    if (this.#jar === null || cookies === undefined) return;
+    for (const cookie of cookies.slice(-MAX_COOKIES_A_HOST)) {
+      if (cookie.length <= MAX_COOKIE_LENGTH)
+        this.#jar.setCookieSync(cookie, url, { ignoreError: true });
     }
+    makeRoom(this.#jar, url);
   }
 
   saveCookies(): string | null {

@@ -12,7 +12,7 @@ const HALVES: Record<SkipReason, [why: string, remedy: string]> = {
   'max-depth': ['It is beyond the depth limit', 'raise --max-depth'],
   'max-pages': ['The run had reached its page limit', 'raise --max-pages'],
   'max-redirects': [`It comes after ${MAX_REDIRECT_HOPS} redirects in a row`, 'point the first URL of the chain at the final one'],
-  'max-sitemaps': ['The run had reached its sitemap limit', 'raise --max-sitemaps'],
+  'max-sitemaps': ['The run had reached its sitemap limit', 'raise --max-sitemaps or --max-sitemap-entries'],
   'max-resources': ['The run had reached its resource limit', 'raise --max-resources'],
   'max-external-links': ['The run had reached its external link limit', 'raise --max-external-links'],
   'resources-off': ['Resource checks were off', 'run without --no-resources'],

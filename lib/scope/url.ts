@@ -1,6 +1,17 @@
+// No real host is near this long, and turning one into Punycode takes quadratic time.
+const MAX_HOST_LENGTH = 512;
+const OVERLONG_HOST = new RegExp(
+  `^(?:[a-z]+:[/\\\\]*|[/\\\\]{2,})[^/\\\\?#]{${MAX_HOST_LENGTH}}`,
+  'i',
+);
+
+export function hasOverlongHost(reference: string): boolean {
+  return reference.length > MAX_HOST_LENGTH && OVERLONG_HOST.test(reference.replace(/[\0- ]/g, ''));
+}
+
 /** Resolves a reference as a browser does, and drops the fragment. Null when it is no URL. */
 export function resolveUrl(reference: string, base?: string | URL): URL | null {
-  const url = URL.parse(reference, base);
+  const url = hasOverlongHost(reference) ? null : URL.parse(reference, base);
   if (url !== null) url.hash = '';
   return url;
 }
@@ -17,9 +28,11 @@ const UNRESERVED = /[\w.~-]/;
  */
 export function urlKey(url: string): string {
   if (!url.includes('%')) return url;
-  return url.replace(/%[0-9a-fA-F]{2}/g, (escape) => {
+  return url.replace(/%[0-9a-fA-F]{2}/g, (escape, at: number) => {
     const character = String.fromCharCode(parseInt(escape.slice(1), 16));
-    return UNRESERVED.test(character) ? character : escape.toUpperCase();
+    // After a stray percent sign, a decoded digit would complete an escape that was never written.
+    const mayJoin = url[at - 1] === '%' || url[at - 2] === '%';
+    return UNRESERVED.test(character) && !mayJoin ? character : escape.toUpperCase();
   });
 }
 

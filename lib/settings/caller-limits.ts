@@ -1,6 +1,7 @@
 import { InputError } from './parse.js';
 import type { RunDefaults } from './installation.js';
 import { OPERATOR_SETTINGS, type Settings, type SettingsInput } from './settings.js';
+import { defaultSitemapEntries } from './sources.js';
 
 export const DEFAULT_PAGE_CEILING = 500;
 const LEGS_FOR_THE_DEFAULT = 5;
@@ -42,6 +43,10 @@ export function assertWithinCeilings(limits: CallerLimits, settings: Partial<Set
     throw new InputError(
       `${name}: the ceiling here is ${limits[name]}. The operator raises it with ${limits.raisedWith}.`,
     );
+  }
+  const mostEntries = defaultSitemapEntries(limits.maxPages);
+  if ((settings.maxSitemapEntries ?? 0) > mostEntries) {
+    throw new InputError(`maxSitemapEntries: the ceiling here is ${mostEntries}.`);
   }
   for (const [name, most] of Object.entries({ ...FIXED_CEILINGS, legSeconds: limits.legSeconds })) {
     if (exceeds(settings[name as keyof typeof FIXED_CEILINGS], most)) {

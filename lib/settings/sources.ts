@@ -5,6 +5,16 @@ import { StartUrl } from './start-url.js';
 
 const DEPTH_ERROR = { error: 'must be a whole number of 0 or more, "all" or "given"' };
 
+const FEWEST_SITEMAP_ENTRIES = 500_000;
+const SITEMAP_ENTRIES_OF_A_WHOLE_SITE = 2_000_000;
+
+/** Each entry stays in memory, and a large shop's sitemaps list fifty million. */
+export function defaultSitemapEntries(maxPages: number | null): number {
+  return maxPages === null
+    ? SITEMAP_ENTRIES_OF_A_WHOLE_SITE
+    : Math.max(FEWEST_SITEMAP_ENTRIES, 2 * maxPages);
+}
+
 export const SOURCE_SETTINGS = {
   startUrls: listOf(StartUrl, 'Where the crawl starts. Without a scheme, https.'),
   sitemapUrls: listOf(StartUrl, 'Sitemaps to read: XML, index, gzip or plain text.'),
@@ -36,6 +46,12 @@ export const SOURCE_SETTINGS = {
     "Also read the sitemaps that a start URL's robots.txt names, or else /sitemap.xml.",
   ),
   maxSitemaps: whole(1).default(1000).describe('The most sitemap and feed files to read.'),
+  maxSitemapEntries: whole(1)
+    .nullable()
+    .default(null)
+    .describe(
+      'No further sitemap or feed is read once they have listed this many entries. Four hreflang alternates count as one. By default twice `maxPages` and at least 500,000, or 2,000,000 without a page limit.',
+    ),
   maxSitemapBytes: whole(1)
     .max(SITEMAP_MAX_BYTES, { error: `must be at most ${SITEMAP_MAX_BYTES}, the protocol's limit` })
     .default(SITEMAP_MAX_BYTES)

@@ -44,7 +44,11 @@ function skipHidesLinks(site: Site, url: string, { reason, setting }: Skip): boo
 function pageHidesLinks(site: Site, { exchange, html }: Page): boolean {
   const fate = site.fates.judge(exchange);
   if (fate.kind === 'answered')
-    return isServerError(fate.status) || html?.looksLikeAppShell === true;
+    return (
+      isServerError(fate.status) ||
+      html?.looksLikeAppShell === true ||
+      html?.markup?.cuts?.includes('links') === true
+    );
   return (
     exchange.status !== 200 || exchange.contentType === null || isHtmlType(exchange.contentType)
   );

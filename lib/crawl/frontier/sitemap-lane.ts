@@ -3,6 +3,7 @@ import { MAX_REDIRECT_HOPS } from '../../facts/exchange.js';
 import { movesScope } from '../../scope/hosts.js';
 import { hasCredentials, isHttpUrl, urlKey } from '../../scope/url.js';
 import type { Settings } from '../../settings/settings.js';
+import { defaultSitemapEntries } from '../../settings/sources.js';
 import { newTask, type Task } from '../task.js';
 import type { Scope } from './scope.js';
 
@@ -26,9 +27,15 @@ export interface SitemapLaneState {
   entries: SitemapEntry[];
   judged: number;
   read: number;
+  /** The entries of the files read so far. */
+  listed?: number;
 }
 
 const RANK = 1;
+/** Each may be 50 MiB, and waits in memory for those before it. */
+const MAX_FILES_AHEAD = 4;
+const ALTERNATES_AN_ENTRY = 4;
+const FULL: Skip = { reason: 'max-sitemaps', setting: 'maxSitemapEntries' };
 
 export function sitemapLeadsOf({ exchange, facts }: SitemapVisit): SitemapLeads {
   const entries = facts?.entries ?? [];
@@ -55,6 +62,10 @@ export class SitemapLane {
   readonly #places: Map<string, number>;
   #judged: number;
   #read: number;
+  #listed: number;
+  /** The places of the files that are offered and not yet read. */
+  readonly #ahead: number[] = [];
+  #offeredUpTo: number;
 
   constructor(
     settings: Settings,
@@ -69,12 +80,19 @@ export class SitemapLane {
     this.#places = new Map(this.#entries.map(({ url }, place) => [urlKey(url), place]));
     this.#judged = saved?.judged ?? 0;
     this.#read = saved?.read ?? 0;
-    for (const entry of this.#entries.slice(this.#read, this.#judged))
-      this.#offerUnlessSkipped(entry);
+    this.#listed = saved?.listed ?? 0;
+    this.#offeredUpTo = this.#read;
+    this.#offerAhead();
   }
 
   get isDone(): boolean {
     return this.#read === this.#entries.length;
+  }
+
+  /** The files read so far list all the entries that the run takes in. */
+  get isFull(): boolean {
+    const { maxSitemapEntries, maxPages } = this.#settings;
+    return this.#listed >= (maxSitemapEntries ?? defaultSitemapEntries(maxPages));
   }
 
   hasRead(url: string): boolean {
@@ -94,21 +112,27 @@ export class SitemapLane {
       if (entry.skip !== null) continue;
       if (!this.#scope.canJudge(entry.url)) break;
       entry.skip = this.#scope.refusalOf(entry.url);
-      this.#offerUnlessSkipped(entry);
     }
     while (this.#read < this.#judged && this.#entries[this.#read]?.skip) this.#read += 1;
+    this.#offerAhead();
     return this.#read < this.#judged ? this.#entries[this.#read] : undefined;
   }
 
   finish(
     { url: foundOn, source, isGiven, hops }: SitemapEntry,
-    { redirectTo, sitemaps }: SitemapLeads,
+    { redirectTo, sitemaps, pages }: SitemapLeads,
   ): void {
     this.#read += 1;
     const from = { foundOn, source, isGiven };
     if (redirectTo !== null)
       this.mention({ ...from, url: redirectTo, namedBy: 'redirect', hops: hops + 1 });
     for (const url of sitemaps) this.mention({ ...from, url, namedBy: 'index' });
+    const alternates = pages.reduce((sum, page) => sum + (page.alternates?.length ?? 0), 0);
+    this.#listed += sitemaps.length + pages.length + Math.floor(alternates / ALTERNATES_AN_ENTRY);
+    if (!this.isFull) return;
+    // How far robots.txt has been asked about them depends on timing, so it gives no reason here.
+    for (const entry of this.#entries.slice(this.#read)) entry.skip = FULL;
+    this.#read = this.#judged = this.#entries.length;
   }
 
   readUrls(): string[] {
@@ -130,7 +154,7 @@ export class SitemapLane {
   }
 
   save(): SitemapLaneState {
-    return { entries: this.#entries, judged: this.#judged, read: this.#read };
+    return { entries: this.#entries, judged: this.#judged, read: this.#read, listed: this.#listed };
   }
 
   #refusalOf({ url, hops, foundOn, isGiven }: SitemapEntry): Skip | null {
@@ -145,7 +169,14 @@ export class SitemapLane {
     return this.#entries.length >= this.#settings.maxSitemaps ? { reason: 'max-sitemaps' } : null;
   }
 
-  #offerUnlessSkipped({ url, skip }: SitemapEntry): void {
-    if (skip === null) this.#offer(newTask('sitemap', url, RANK, this.#scope.isUsers(url)));
+  #offerAhead(): void {
+    while ((this.#ahead[0] ?? Infinity) < this.#read) this.#ahead.shift();
+    while (this.#offeredUpTo < this.#judged && this.#ahead.length < MAX_FILES_AHEAD) {
+      const place = this.#offeredUpTo++;
+      const entry = this.#entries[place];
+      if (entry?.skip !== null) continue;
+      this.#ahead.push(place);
+      this.#offer(newTask('sitemap', entry.url, RANK, this.#scope.isUsers(entry.url)));
+    }
   }
 }

@@ -116,7 +116,7 @@ export class Sources {
   }
 
   settleSitemap(key: string, visit: SitemapVisit): void {
-    this.#earlySitemaps.set(key, sitemapLeadsOf(visit));
+    if (!this.#parts.sitemaps.isFull) this.#earlySitemaps.set(key, sitemapLeadsOf(visit));
   }
 
   /** Takes in the next sitemap or feed, if its result has come. */
@@ -136,6 +136,7 @@ export class Sources {
 
     this.#earlySitemaps.delete(key);
     sitemaps.finish(file, leads);
+    if (sitemaps.isFull) this.#earlySitemaps.clear();
     const { url: foundOn, source, isGiven } = file;
     const trustsLastmod = this.#settings.trustLastmod && source === 'sitemap';
     for (const { url, lastmod } of leads.pages) {

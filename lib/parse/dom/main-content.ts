@@ -4,14 +4,16 @@ import { readMarkupFacts } from '../html/facts.js';
 import { withTemplates } from './markup.js';
 import { childrenOf, isElement, walk, type DomNode } from './nodes.js';
 import { openPage, type PageResponse } from './page.js';
-import { attempt, select } from './regions.js';
+import { attempt, noteCutTree, select } from './regions.js';
 
 const TABLE_PART = /^(?:caption|tbody|td|tfoot|th|thead|tr)$/;
 const HTML = { type: 'text/html', charset: 'utf-8' };
 
-/** A page that has nothing but the matches, in a main element. Null without a match. */
+/** A page that has nothing but the matches, in a main element. Empty without a match, and null for a page that is too large. */
 function excerptOf(input: PageResponse, selector: string): string | null {
   const { tree, resolver } = openPage(input);
+  // Half of the content would pass for all of it.
+  if (tree.isCut) return null;
   const matches = new Set<DomNode>(select(tree, selector));
   const pieces: string[] = [];
   walk([tree.document], (node) => {
@@ -22,7 +24,7 @@ function excerptOf(input: PageResponse, selector: string): string | null {
     pieces.push(TABLE_PART.test(node.name) && !isCell ? `<table>${markup}</table>` : markup);
     return [];
   });
-  if (pieces.length === 0) return null;
+  if (pieces.length === 0) return '';
   return `<base href="${resolver.base.replaceAll('&', '&amp;')}"><main>${pieces.join(' ')}`;
 }
 
@@ -42,6 +44,7 @@ export function withSelectedContent(
 ): DocumentFacts {
   const { html } = document;
   const excerpt = html?.markup && attempt(() => excerptOf(input, selector));
+  if (excerpt === null) noteCutTree(document);
   const selected = excerpt && readMarkupFacts(input.url, Buffer.from(excerpt), HTML).html?.markup;
   if (!html?.markup || !selected) return document;
 

@@ -1,3 +1,4 @@
+import type { DocumentFacts } from '../../facts/document.js';
 import { splitSelector } from '../../settings/selector.js';
 import { targetOf } from '../html/facts.js';
 import { cssProblem, selectByCss } from './css.js';
@@ -55,17 +56,29 @@ export function attempt<Result>(task: () => Result): Result | null {
   }
 }
 
+/** Records that a selector did not see all of the page, for its size or the time that it took. */
+export function noteCutTree({ html }: DocumentFacts): void {
+  if (html?.markup) html.markup.cuts = [...new Set(html.markup.cuts).add('tree')];
+}
+
 /**
  * The targets of the links that a selector matches or that are within a match, spelled as in
  * `linkTargets`. A selector that fails on this page adds none.
  */
-export function linksInRegions(input: PageResponse, selectors: readonly string[]): Set<string> {
+export function linksInRegions(
+  input: PageResponse,
+  selectors: readonly string[],
+  onCut?: () => void,
+): Set<string> {
   const targets = new Set<string>();
   const page = attempt(() => openPage(input));
+  if (page === null || page.tree.isCut) onCut?.();
   if (page === null) return targets;
   const { tree, resolver } = page;
 
-  const regions = selectors.flatMap((text) => attempt(() => select(tree, text)) ?? []);
+  const found = selectors.map((text) => attempt(() => select(tree, text)));
+  if (found.includes(null)) onCut?.();
+  const regions = found.flatMap((nodes) => nodes ?? []);
   const seen = new Set<DomNode>();
   walk(regions, (node) => {
     if (seen.has(node)) return [];

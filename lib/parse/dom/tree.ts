@@ -61,6 +61,19 @@ function parseHtml(markup: string): Pick<DomTree, 'document' | 'isCut'> {
   return { document, isCut: false };
 }
 
+/** The XML parser cannot be stopped half-way, so it is given only what is within the limits. */
+function parseXml(markup: string): Pick<DomTree, 'document' | 'isCut'> {
+  let [elements, open, end] = [0, 0, markup.length];
+  for (const { 0: sign, index } of markup.matchAll(/<\/|\/>|<(?![!?])/g)) {
+    if (sign !== '<') open = Math.max(open - 1, 0);
+    else if (++elements > MAX_ELEMENTS || ++open > MAX_OPEN_ELEMENTS) {
+      end = index;
+      break;
+    }
+  }
+  return { document: load(markup.slice(0, end), { xml: true })._root, isCut: end < markup.length };
+}
+
 function isTemplate(node: DomNode): node is DomElement {
   return (
     isElement(node) &&
@@ -115,9 +128,7 @@ function limitDepth(document: DomDocument): void {
 }
 
 export function buildTree(markup: string, isXml = false): DomTree {
-  const { document, isCut } = isXml
-    ? { document: load(markup, { xml: true })._root, isCut: false }
-    : parseHtml(markup);
+  const { document, isCut } = isXml ? parseXml(markup) : parseHtml(markup);
   const detached = detachTemplates(document);
   limitDepth(document);
   const $ = load(document, { xml: isXml, quirksMode: document['x-mode'] === 'quirks' });

@@ -3,9 +3,9 @@ import type { Collector } from './collector.js';
 import { isMainContent } from './context.js';
 import type { Resolver } from './resolver.js';
 
-const MAX_IMAGES = 1000;
+export const MAX_IMAGES = 1000;
 const MAX_CANDIDATES = 20;
-const MAX_MEDIA = 200;
+export const MAX_MEDIA = 200;
 const MAX_INSECURE = 50;
 
 export function imagesOf({ embeds, pageText }: Collector, resolver: Resolver): Image[] {

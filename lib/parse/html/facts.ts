@@ -13,6 +13,7 @@ import { hreflangFaultsOf } from '../hreflang.js';
 import { readStructuredData } from '../structured-data/read.js';
 import { charsetFaultOf } from './charset-fault.js';
 import { Collector } from './collector.js';
+import { withCuts } from './cuts.js';
 import { sniffEncoding, toUtf8 } from './encoding.js';
 import { addTraits, type WrittenLink } from './links.js';
 import { markupFactsOf } from './markup-facts.js';
@@ -162,7 +163,12 @@ export function readMarkupFacts(
       prev: resolver.resolveHttp(metadata.prev),
       ids: [...page.ids],
       pastIndexLimit: pastIndexLimit(page, body, encoding, resolver),
-      markup: markupFactsOf(page, url, resolver, charsetFaultOf(body, encoding, isDeclared)),
+      markup: withCuts(
+        markupFactsOf(page, url, resolver, charsetFaultOf(body, encoding, isDeclared)),
+        page,
+        resolver,
+        structuredData,
+      ),
     },
   };
 }

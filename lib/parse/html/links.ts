@@ -3,6 +3,7 @@ import { relTokens } from '../link-relations.js';
 import { ARIA_HIDDEN, HIDDEN, IN_CODE } from './context.js';
 import type { Metadata } from './metadata.js';
 import type { OpenElement } from './open-elements.js';
+import { MAX_URLS_A_PAGE } from './resolver.js';
 import { ATTRIBUTE, type Tag } from './tag.js';
 import { MAX_LINK_TEXT_LENGTH, tidy, type TextTape } from './text.js';
 
@@ -51,6 +52,7 @@ interface OpenLink {
 /** A page's links and their text. Each written link counts once, though a browser may split it. */
 export class WrittenLinks {
   readonly all: WrittenLink[] = [];
+  isCut = false;
 
   readonly #tape: TextTape;
   readonly #metadata: Metadata;
@@ -116,6 +118,8 @@ export class WrittenLinks {
     tag: Tag,
   ): WrittenLink | null {
     if (href === null) return null;
+    this.isCut = this.all.length === MAX_URLS_A_PAGE;
+    if (this.isCut) return null;
     const rel =
       element === 'a' && tag.has(ATTRIBUTE.rel) ? relTokens(tag.get(ATTRIBUTE.rel)) : null;
     const link = {

@@ -11,7 +11,7 @@ import { MAX_EXCERPT_LENGTH, tidy } from './text.js';
 const MAX_FORMS = 20;
 
 type Gathered = {
-  [Name in keyof Required<MarkupFacts>]: MarkupFacts[Name] | false | null | undefined;
+  [Name in Exclude<keyof MarkupFacts, 'cuts'>]: MarkupFacts[Name] | false | null | undefined;
 };
 
 function withoutEmpty(gathered: Gathered): MarkupFacts {

@@ -1,20 +1,17 @@
-import { isHttpUrl } from '../../scope/url.js';
+import { hasOverlongHost, isHttpUrl } from '../../scope/url.js';
 import { QueryEncoder } from './query-encoding.js';
 
 // Each URL repeats the base, so a long base and many short links could otherwise fill the memory.
 const MAX_URL_CHARACTERS_A_PAGE = 50_000_000;
+/** A page of 10 MiB has room for a million, each of which becomes a URL of the crawl. */
+export const MAX_URLS_A_PAGE = 250_000;
 // Servers refuse longer ones, and V8 hashes them by length alone, which makes a Map quadratic.
 const MAX_URL_LENGTH = 16_000;
-// No real host is near this long, and turning one into Punycode takes quadratic time.
-const OVERLONG_HOST = /^(?:[a-z]+:[/\\]*|[/\\]{2,})[^/\\?]{512}/i;
-
-function hasOverlongHost(reference: string): boolean {
-  return reference.length > 512 && OVERLONG_HOST.test(reference.replace(/[\0- ]/g, ''));
-}
 
 /** Resolves a page's references as a browser does, each distinct one once. */
 export class Resolver {
   readonly base: string;
+  metOverlongUrl = false;
   readonly #queries: QueryEncoder;
   readonly #resolved = new Map<string, string | null>();
   #charactersLeft = MAX_URL_CHARACTERS_A_PAGE;
@@ -31,7 +28,9 @@ export class Resolver {
     let url = this.#resolved.get(reference);
     if (url === undefined) {
       this.#charactersLeft -= this.base.length + reference.length;
-      url = this.#charactersLeft < 0 ? null : this.#parse(reference, this.base);
+      if (this.#resolved.size === MAX_URLS_A_PAGE) this.#charactersLeft = -1;
+      if (this.#charactersLeft < 0) return null;
+      url = this.#parse(reference, this.base);
       this.#resolved.set(reference, url);
     }
     return url;
@@ -44,7 +43,10 @@ export class Resolver {
 
   resolveHttp(href: string | null): string | null {
     const url = href === null ? null : this.resolve(href);
-    return url !== null && isHttpUrl(url) && url.length <= MAX_URL_LENGTH ? url : null;
+    if (url === null || !isHttpUrl(url)) return null;
+    if (url.length <= MAX_URL_LENGTH) return url;
+    this.metOverlongUrl = true;
+    return null;
   }
 
   #parse(reference: string, base: string): string | null {

@@ -48,6 +48,10 @@ export class StructuredMarkup {
     this.#tape = tape;
   }
 
+  get isCut(): boolean {
+    return this.jsonLd.length === MAX_BLOCKS || this.#statementsLeft < 0;
+  }
+
   openScript(element: OpenElement, tag: Tag): void {
     if (!JSON_LD.test(tag.get(ATTRIBUTE.type) ?? '')) return;
     this.lastOffset = tag.offset;

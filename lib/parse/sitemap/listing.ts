@@ -10,6 +10,9 @@ export type Listing = Pick<SitemapFacts, 'entries' | 'invalidEntries' | 'entryCo
 
 const MAX_EXAMPLES = 10;
 
+/** Five times what the protocol allows. 50 MiB have room for five million. */
+const MAX_ENTRIES_READ = 250_000;
+
 /** More than servers accept in a request line. */
 const MAX_ADDRESS_LENGTH = 16_384;
 
@@ -21,6 +24,10 @@ const GARBLED = /\uFFFD|<\/|[\t\r\n]|[ ]https?:\/\//;
 
 export function emptyListing(): Listing {
   return { entries: [], invalidEntries: { count: 0, examples: [] }, entryCount: 0 };
+}
+
+export function isFull({ entryCount }: Listing): boolean {
+  return entryCount >= MAX_ENTRIES_READ;
 }
 
 /** `address` is the entry's URL as written. */

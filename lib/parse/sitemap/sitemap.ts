@@ -1,7 +1,7 @@
 import type { SitemapFacts, SitemapFault } from '../../facts/sitemap.js';
 import { decode, type Decoded } from './decode.js';
 import { faultAt, firstXmlFault } from './faults.js';
-import { emptyListing } from './listing.js';
+import { emptyListing, isFull } from './listing.js';
 import { recognise } from './recognise.js';
 import { readTextEntries } from './text-entries.js';
 import { unpack } from './unpack.js';
@@ -22,7 +22,7 @@ type Contents = Omit<SitemapFacts, 'bytes' | 'cutShort'>;
 export function readSitemap(input: SitemapInput): SitemapFacts {
   const { bytes, cutShort, damage } = unpack(input.body, input.cutShort, input.maxBytes);
   const contents = readContents(decode(bytes), input.url, !cutShort && damage === null);
-  const facts = { ...contents, bytes: bytes.length, cutShort };
+  const facts = { ...contents, bytes: bytes.length, cutShort: cutShort || isFull(contents) };
   if (damage === null || facts.format === 'html') return facts;
   return {
     ...facts,

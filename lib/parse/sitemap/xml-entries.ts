@@ -8,6 +8,7 @@ import {
   emptyListing,
   httpUrlOf,
   isAbsolute,
+  isFull,
   type Listing,
 } from './listing.js';
 import { attributesOf, localNameOf, prefixOf, tokensOf, type StartTag } from './tokens.js';
@@ -43,6 +44,7 @@ const NEWS_NAMESPACE = /\/schemas\/sitemap-news\//;
 export function readXmlEntries(sitemap: XmlSitemap): Listing & { isNews: boolean } {
   const reader = new EntryReader(sitemap);
   for (const token of tokensOf(sitemap.xml.slice(sitemap.root.offset))) {
+    if (reader.isFull) break;
     if (token.kind === 'start') reader.open(token);
     else if (token.kind === 'end') reader.close(token.name);
     else if (token.kind === 'text' || token.kind === 'cdata') reader.text(token.raw, token.kind);
@@ -68,6 +70,10 @@ class EntryReader {
     this.#sitemap = sitemap;
     this.#ownPrefixes = new Set(['', prefixOf(sitemap.root.name)]);
     this.#base = baseOf(attributesOf(sitemap.root), sitemap.url);
+  }
+
+  get isFull(): boolean {
+    return isFull(this.#listing);
   }
 
   open(tag: StartTag): void {

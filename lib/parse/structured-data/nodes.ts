@@ -8,7 +8,7 @@ import { isHttpUrl, resolveUrl } from '../../scope/url.js';
 
 export const MAX_DEPTH = 30;
 export const MAX_NAME_LENGTH = 100;
-const MAX_NODES = 500;
+export const MAX_NODES = 500;
 const MAX_NAMES = 100;
 const MAX_VALUES = 10;
 const MAX_VALUE_LENGTH = 100;

@@ -43,7 +43,8 @@ export const SKIP_WORDING: Record<SkipReason, Wording> = {
   },
   'max-sitemaps': {
     title: 'Beyond the sitemap limit',
-    advice: 'The run had read its number of sitemap files. Raise `--max-sitemaps`.',
+    advice:
+      'The run had read its number of sitemap files or entries. Raise `--max-sitemaps` or `--max-sitemap-entries`.',
   },
   'max-resources': {
     title: 'Beyond the resource limit',
