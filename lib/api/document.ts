@@ -3,6 +3,7 @@ import type { Operation } from './operation.js';
 import { ACCOUNT_OPERATIONS } from './routes/account.js';
 import { ALERT_OPERATIONS } from './routes/alerts.js';
 import { AUDIT_OPERATIONS } from './routes/audits.js';
+import { EXPLORING_OPERATIONS } from './routes/exploring.js';
 import { EXTRACTION_OPERATIONS } from './routes/extraction.js';
 import { INDEXABILITY_OPERATIONS } from './routes/indexability.js';
 import { CONNECTOR_OPERATIONS } from './routes/connectors.js';
@@ -15,7 +16,7 @@ import { START_OPERATIONS } from './routes/starting.js';
 const BY_TAG = {
   Starting: START_OPERATIONS,
   Audits: AUDIT_OPERATIONS,
-  Results: RESULT_OPERATIONS,
+  Results: [...RESULT_OPERATIONS, ...EXPLORING_OPERATIONS],
   Extraction: EXTRACTION_OPERATIONS,
   'Re-checks': RECHECK_OPERATIONS,
   Indexability: INDEXABILITY_OPERATIONS,

@@ -1,26 +1,7 @@
+import { flagsAsSettings } from './flag-words.js';
 import { SettingsObject } from './settings.js';
-
-/** The flags that do not spell their setting's name in camel case, or that set a value. */
-const SETTING_OF_FLAG: Record<string, string> = {
-  '--ignore-robots': 'obeyRobots: false',
-  '--follow-nofollow': 'followNofollow: true',
-  '--no-resources': 'resources: false',
-  '--no-external': 'external: false',
-  '--page-timeout': 'pageTimeoutSeconds',
-  '--speed max': 'speed: "max"',
-};
-
-const FLAG = /(?<=^|[ (`])--(?:speed max\b|[a-z]+(?:-[a-z]+)*)/g;
-
-function settingOf(flag: string): string {
-  const name = flag.slice(2).replace(/-([a-z])/g, (_, letter: string) => letter.toUpperCase());
-  return SETTING_OF_FLAG[flag] ?? (Object.hasOwn(SettingsObject.shape, name) ? name : flag);
-}
 
 /** A result's advice is worded for the command line. A caller of the API or MCP has only settings. */
 export function inSettingWords(advice: string): string {
-  return advice
-    .replace(/(--[a-z-]+), or the setting \w+/g, '$1')
-    .replace(FLAG, settingOf)
-    .replace('go on with legwork extend', 'extend it');
+  return flagsAsSettings(advice, (name) => Object.hasOwn(SettingsObject.shape, name));
 }

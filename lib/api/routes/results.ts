@@ -1,15 +1,15 @@
 import { z } from 'zod';
-import type { ContentFilter } from '../../results/query/content-filter.js';
 import { TABLE_NAMES, type TableName } from '../../results/query/sources.js';
 import type { Call } from '../../service/accounts/caller.js';
 import { asForCallers, checkAmong, checksOf } from '../../service/calls/checks.js';
 import { download, listFiles } from '../../service/calls/downloads.js';
 import { explainForCaller } from '../../service/calls/explain.js';
-import { queryPages } from '../../service/calls/extraction.js';
+import { explorePages } from '../../service/calls/exploring.js';
 import { compareAudits, queryResult } from '../../service/calls/results.js';
 import { FILE_RESPONSES, fileReply } from '../file-reply.js';
 import { operation } from '../operation.js';
 import { ChangeSummary } from '../schemas/audit.js';
+import { PAGE_FILTERS, SeverityCounts } from '../schemas/exploring.js';
 import { CONTENT_FILTERS } from '../schemas/extraction.js';
 import { filtersOf } from '../schemas/filters.js';
 import { pageOf } from '../schemas/paging.js';
@@ -21,7 +21,9 @@ const FILTERING =
 
 function rowsOf(name: TableName) {
   const total = z.int().optional().describe('Only when `total` was asked for.');
-  return pageOf(TABLES[name].row as z.ZodType).extend({ total });
+  const findings = SeverityCounts.optional().describe('Only with `withFindings`.');
+  const { row } = TABLES[name];
+  return pageOf((name === 'pages' ? row.extend({ findings }) : row) as z.ZodType).extend({ total });
 }
 
 async function withKnownCodes<Asked extends object>(call: Call, runId: string, asked: Asked) {
@@ -40,11 +42,19 @@ function tableOperation(name: TableName) {
     path: `/audits/{runId}/${name}`,
     summary: TABLES[name].summary,
     description: FILTERING,
-    query: isPages ? (schema.extend(CONTENT_FILTERS) as typeof schema) : schema,
+    query: isPages
+      ? (schema.extend({ ...CONTENT_FILTERS, ...PAGE_FILTERS }) as typeof schema)
+      : schema,
     reply: rowsOf(name),
     problems: ['conflict'],
     async answer({ call, params: { runId }, query: asked }) {
-      if (isPages) return queryPages(call, runId, toQuery(asked), asked as ContentFilter);
+      if (isPages)
+        return explorePages(
+          call,
+          runId,
+          toQuery(asked),
+          await withKnownCodes<object>(call, runId, asked),
+        );
       if (name === 'checks') {
         const page = await queryResult(call, runId, name, toQuery(asked));
         return { ...page, items: page.items.map(asForCallers) };

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { WAIT_REASONS } from '../../crawl/run/record.js';
 import { END_STATES, STOP_REASONS } from '../../facts/ending.js';
 import { INDEXABILITY_STATUSES } from '../../facts/indexability.js';
+import { SeverityCounts } from './exploring.js';
 import { SummaryRecord } from './indexability.js';
 import { Hop, Severity } from './rows.js';
 import { EXTRACTION_SUMMARY_FIELDS } from './extraction.js';
@@ -11,8 +12,6 @@ const time = z.iso.datetime();
 const counts = z.record(text, count);
 
 export const Person = z.object({ name: text, email: text.nullable() }).meta({ id: 'Person' });
-
-const SeverityCounts = z.object({ error: count, warning: count, notice: count });
 
 const Progress = z.object({
   message: text.describe('Such as `Resuming crawl: 120 pages so far (leg 2)`.'),

@@ -1,9 +1,12 @@
 import type { ComponentChildren } from 'preact';
+import { useContext } from 'preact/hooks';
 import type { SkippedRow } from '../../audit/rows.js';
 import { isHttpUrl } from '../../scope/url.js';
+import { flagsAsSettings } from '../../settings/flag-words.js';
 import { countOf } from '../../audit/format.js';
 import { KIND_NOUNS, SKIP_WORDING, UNREAD_WORDING, type Wording } from './gap-wording.js';
 import type { ReportModel } from './model.js';
+import { InApp } from './surroundings.js';
 import { Crawled, LeftOut, Prose, Url } from './text.js';
 
 export function GapItem(props: { url: string; detail: string | null; foundOn: string | null }) {
@@ -57,6 +60,17 @@ export function SkippedItem({ skip }: { skip: SkippedRow }) {
   );
 }
 
+export function GapAdvice({ wording: { advice } }: { wording: Wording }) {
+  const isInApp = useContext(InApp) !== null;
+  return (
+    <p class="advice">
+      <span>
+        <Prose text={isInApp ? flagsAsSettings(advice, () => true) : advice} />
+      </span>
+    </p>
+  );
+}
+
 function Gap(props: {
   wording: Wording;
   amount: string;
@@ -70,11 +84,7 @@ function Gap(props: {
         <span class="amount">{props.amount}</span>
       </summary>
       <div class="group-body">
-        <p class="advice">
-          <span>
-            <Prose text={props.wording.advice} />
-          </span>
-        </p>
+        <GapAdvice wording={props.wording} />
         {props.children}
       </div>
     </details>

@@ -6,8 +6,6 @@ export interface Surroundings {
   pageHref(url: string): string;
   /** Where the rows of an output file can be read, narrowed to those that `filter` names. */
   rowsHref(file: string, filter?: Record<string, string>): string;
-  /** Advice that names flags, for a reader who has no command line. */
-  reword(advice: string): string;
 }
 
 /** Null in report.html, which links to the site itself and names the files beside it. */

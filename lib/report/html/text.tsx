@@ -68,9 +68,8 @@ export function LeftOut(props: { count: number; file: string; filter?: Record<st
 
 /** Our own wording, in which `backticks` mark code. */
 export function Prose({ text }: { text: string }) {
-  const worded = useContext(InApp)?.reword(text) ?? text;
   return (
-    <>{worded.split('`').map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}</>
+    <>{text.split('`').map((part, index) => (index % 2 === 1 ? <code>{part}</code> : part))}</>
   );
 }
 

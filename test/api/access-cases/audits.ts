@@ -52,6 +52,9 @@ export default {
   listMigration: read('/migration'),
   listChecks: read('/checks'),
   explainUrl: read('/explain?url=/tea'),
+  getBreakdown: read('/breakdown'),
+  getStructure: read('/structure'),
+  listRedirects: read('/redirects'),
   listFiles: read('/files'),
   downloadFile: read('/files/pages.csv'),
   compareAudits: [
