@@ -61,6 +61,22 @@ module.exports = {
       from: { path: '^lib/' },
       to: { path: '^(functions|infra)/' },
     },
+    {
+      name: 'the-web-app-takes-only-types-and-pure-parts',
+      severity: 'error',
+      from: { path: '^lib/web/' },
+      to: {
+        path: '^lib/',
+        pathNot: '^lib/(web|report/html|audit|facts|scope|calendar)/|^lib/report/[\\w-]*wording',
+        dependencyTypesNot: ['type-only'],
+      },
+    },
+    {
+      name: 'nothing-imports-the-web-app',
+      severity: 'error',
+      from: { pathNot: '^lib/web/' },
+      to: { path: '^lib/web/' },
+    },
     { name: 'no-cycles', severity: 'error', from: {}, to: { circular: true } },
   ],
   options: {

@@ -6,26 +6,43 @@ import path from 'node:path';
 import { build } from 'esbuild';
 import { bundleCommand, bundleHandlers } from './bundle.mjs';
 import { BUILD_STAMP, builtParts, ROOT, sourceFingerprint, wantedParts } from './fingerprints.mjs';
+import { writeWebApp } from './web-app.mjs';
 
 const dist = path.join(ROOT, 'dist');
 const draft = path.join(ROOT, 'node_modules', '.cache', `legwork-build-${process.pid}`);
 
+const serverFolders = fs
+  .readdirSync(path.join(ROOT, 'lib'), { withFileTypes: true })
+  .filter((entry) => entry.isDirectory() && entry.name !== 'web')
+  .map(({ name }) => name);
+
 const BUILDERS = {
   async command() {
-    await bundleCommand(path.join(draft, 'bin'));
+    await Promise.all([
+      bundleCommand(path.join(draft, 'bin')),
+      writeWebApp(path.join(draft, 'bin')),
+    ]);
     fs.chmodSync(path.join(draft, 'bin', 'legwork.mjs'), 0o755);
   },
   modules: () =>
     build({
       absWorkingDir: ROOT,
-      entryPoints: ['lib/**/*.ts', 'lib/**/*.tsx', 'infra/**/*.ts'],
+      entryPoints: [
+        'lib/*.ts',
+        'infra/**/*.ts',
+        ...serverFolders.map((name) => `lib/${name}/**/*.ts*`),
+      ],
       outbase: '.',
       outdir: draft,
       format: 'esm',
       target: 'node20',
       logLevel: 'warning',
     }),
-  handlers: () => bundleHandlers(path.join(draft, 'lambda')),
+  handlers: () =>
+    Promise.all([
+      bundleHandlers(path.join(draft, 'lambda')),
+      writeWebApp(path.join(draft, 'lambda', 'api')),
+    ]),
   async declarations() {
     const { writeDeclarations } = await import('./declarations.mjs');
     writeDeclarations(draft);

@@ -9,6 +9,7 @@ import { referencePage } from './reference/page.js';
 import { MAX_JSON_BYTES, readBytes } from './request-body.js';
 import { showSharedReport } from './shared-report.js';
 import { asProblem, SignIn, type Bindings } from './sign-in.js';
+import { addWebApp } from './web-app.js';
 
 export type { Bindings };
 
@@ -53,7 +54,7 @@ function addDocuments(app: App): void {
     const { html, policy } = (page ??= referencePage(described()));
     return context.html(html, 200, { 'Content-Security-Policy': policy });
   });
-  for (const path of ['/', '/v1']) app.get(path, (context) => context.redirect('/v1/reference'));
+  app.get('/v1', (context) => context.redirect('/v1/reference'));
 }
 
 function refuseOtherMethods(app: App): void {
@@ -112,6 +113,7 @@ export function createApp(options: AppOptions): App {
   });
   addOperations(app, signIn);
   addDocuments(app);
+  addWebApp(app);
   app.get('/reports/:runId', showSharedReport);
   refuseOtherMethods(app);
   addMcp(app, signIn, options);

@@ -27,8 +27,12 @@ const BY_TAG = {
   Account: ACCOUNT_OPERATIONS,
 };
 
-export const OPERATIONS: Operation[] = Object.entries(BY_TAG).flatMap(([tag, operations]) =>
-  operations.map((each) => ({ ...each, route: { ...each.route, tags: [tag] } })),
+/** The method and path of each operation, with the types of its query, body and reply. */
+export type Signature = NonNullable<(typeof BY_TAG)[keyof typeof BY_TAG][number]['signature']>;
+
+export const OPERATIONS: Operation[] = Object.entries<Operation[]>(BY_TAG).flatMap(
+  ([tag, operations]) =>
+    operations.map((each) => ({ ...each, route: { ...each.route, tags: [tag] } })),
 );
 
 export type ApiDocument = ReturnType<OpenAPIHono['getOpenAPI31Document']>;

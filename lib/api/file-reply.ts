@@ -9,11 +9,17 @@ export const FILE_RESPONSES: RouteConfig['responses'] = {
     description: 'The file.',
     content: { '*/*': { schema: { type: 'string', format: 'binary' } } },
   },
+  204: { description: 'In place of a 303, after `Prefer: no-redirect`. `Location` has the URL.' },
   303: { description: 'On AWS, a large file is at a short-lived URL that needs no key.' },
 };
 
 export async function fileReply(context: Context, file: Download): Promise<Response> {
-  if ('signedUrl' in file) return context.redirect(file.signedUrl, 303);
+  if ('signedUrl' in file) {
+    // A page's script can neither read a redirect nor follow it to another origin.
+    if (context.req.header('Prefer') !== 'no-redirect')
+      return context.redirect(file.signedUrl, 303);
+    return context.body(null, 204, { Location: file.signedUrl });
+  }
   const { name, mediaType, path, bytes } = file;
   const headers = {
     'Content-Type': mediaType,

@@ -19,7 +19,7 @@ const PATH_PARAMETERS = {
   keyId: "A key's id, not its token.",
 };
 
-type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
+export type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
   ? Record<Name, string> & ParamsOf<Rest>
   : unknown;
 
@@ -33,9 +33,9 @@ interface Asked<Path, Query, Headers, Body> {
   context: Context;
 }
 
-interface Definition<Path, Query, Headers, Body, Reply> {
+interface Definition<Method, Path, Query, Headers, Body, Reply> {
   id: string;
-  method: RouteConfig['method'];
+  method: Method;
   path: Path;
   summary: string;
   description?: string;
@@ -54,8 +54,10 @@ interface Definition<Path, Query, Headers, Body, Reply> {
   ) => Promise<z.input<Reply> | Response> | z.input<Reply>;
 }
 
-export interface Operation {
+export interface Operation<Signature = unknown> {
   route: RouteConfig;
+  /** Never set. It carries the route's types to the web app's client. */
+  signature?: Signature;
   respond(call: Call, context: Context): Promise<Response>;
 }
 
@@ -93,12 +95,20 @@ function assertSettingsInPlace(body: z.ZodType, sent: unknown): void {
 
 /** One route: its schemas both check the request and describe it in the OpenAPI document. */
 export function operation<
+  Method extends RouteConfig['method'],
   Path extends string,
   Query extends z.ZodObject = typeof NONE,
   Headers extends z.ZodObject = typeof NONE,
   Body extends z.ZodType = z.ZodUndefined,
   Reply extends z.ZodType = z.ZodVoid,
->(definition: Definition<Path, Query, Headers, Body, Reply>): Operation {
+>(
+  definition: Definition<Method, Path, Query, Headers, Body, Reply>,
+): Operation<{
+  line: `${Uppercase<Method>} ${Path}`;
+  query: z.input<Query>;
+  body: z.input<Body>;
+  reply: z.output<Reply>;
+}> {
   const { id, method, summary, description, query, headers, body, reply, upload } = definition;
   const { path, status = 200, problems = [], answer } = definition;
   const expected: ProblemCode[] = ['bad-input', 'unauthorized', 'forbidden', 'rate-limited'];

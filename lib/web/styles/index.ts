@@ -1,0 +1,4 @@
+import 'virtual:shared-styles.css';
+import './base.css';
+import './controls.css';
+import './layout.css';
