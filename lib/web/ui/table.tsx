@@ -3,8 +3,8 @@ import type { ComponentChildren } from 'preact';
 export interface Column<Row> {
   title: string;
   cell: (row: Row) => ComponentChildren;
-  /** `number` aligns right, `wide` takes the spare width and wraps, `controls` hides the title. */
-  kind?: 'number' | 'wide' | 'controls';
+  /** `number` aligns right, `wide` takes the spare width and wraps, `buttons` hides the title. */
+  kind?: 'number' | 'wide' | 'buttons';
   /** Makes the title a button. */
   onSort?: () => void;
   sorted?: 'ascending' | 'descending';
@@ -24,7 +24,7 @@ interface TableProps<Row> {
 }
 
 function Heading<Row>({ title, kind, onSort, sorted }: Column<Row>) {
-  const text = kind === 'controls' ? <span class="unseen">{title}</span> : title;
+  const text = kind === 'buttons' ? <span class="unseen">{title}</span> : title;
   return (
     <th scope="col" class={kind} aria-sort={sorted}>
       {onSort ? (
