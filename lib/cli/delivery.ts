@@ -1,7 +1,7 @@
 import type { Records } from '../platform/ports.js';
 import type { Summary } from '../results/summary.js';
 import { DELIVERIES } from '../service/command-line-records.js';
-import { VersionedRecord } from '../service/versioned-record.js';
+import { VersionedRecord } from '../platform/versioned-record.js';
 import { counted } from './terminal.js';
 
 const FORMAT_VERSION = 1;

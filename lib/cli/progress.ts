@@ -13,6 +13,7 @@ const WHY_UNCHECKED = {
   excluded: 'not requested, as it is excluded',
   'asked-to-wait': 'not checked yet, as the site asks to wait',
   'outside-hours': 'not checked yet, as the crawl windows or the cap on pages a day say to wait',
+  'host-busy': 'not checked yet, as another audit is using this host. They will share its rate',
 };
 
 const WHAT_ENDS_A_WAIT = {

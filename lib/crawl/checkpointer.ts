@@ -103,6 +103,7 @@ export class Checkpointer {
     this.#hasNews = false;
     if (progressed) this.#pointer = await this.#journal.append(this.#pointer, owner, delta);
     const cookies = sealCookies(this.#parts.session, platform.secrets);
-    return { journal: this.#pointer, counts, cookies, suspect, progressed };
+    const pulse = traffic.takePulse(platform.clock.now());
+    return { journal: this.#pointer, counts, cookies, suspect, pulse, progressed };
   }
 }

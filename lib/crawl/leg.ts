@@ -4,6 +4,7 @@ import { openAccess } from './access.js';
 import { BaselineStatuses } from './baseline-statuses.js';
 import { CrawlHours } from './crawl-hours.js';
 import { EarlierRun } from './earlier-run.js';
+import { HostShare } from './host-share/share.js';
 import { restoreSample, SampleLeg } from './indexability/leg.js';
 import { Journal } from './journal.js';
 import { LegLoop, type LegOptions } from './leg-loop.js';
@@ -69,7 +70,9 @@ export async function runLeg(
     if (sampled === null) return { kind: 'lost' };
     const client = web.openClient(run.addressPolicy);
     const parts = { platform, store, run, owner, client, hours, isRevival, abandonAt, ...sampled };
-    const left = await new SampleLeg(parts, options).run().finally(() => client.close());
+    const left = await new HostShare(platform, run, sampled.traffic)
+      .during(() => new SampleLeg(parts, options).run(), options.signal)
+      .finally(() => client.close());
     return left === null ? { kind: 'lost' } : handOver(platform, left);
   }
 
@@ -92,11 +95,9 @@ export async function runLeg(
   const { connection, session } = await openAccess(run.settings, platform.secrets, run.cookies);
   const client = web.openClient(run.addressPolicy, connection);
   const parts = { platform, store, run, owner, frontier, traffic, session, earlier };
-  const leg = new LegLoop(
-    parts,
-    { client, earlierRun, baseline, hours, isRevival, abandonAt },
-    options,
-  );
-  const left = await leg.run().finally(() => client.close());
+  const setUp = { client, earlierRun, baseline, hours, isRevival, abandonAt };
+  const left = await new HostShare(platform, run, traffic)
+    .during(() => new LegLoop(parts, setUp, options).run(), options.signal)
+    .finally(() => client.close());
   return left === null ? { kind: 'lost' } : handOver(platform, left);
 }

@@ -19,7 +19,7 @@ export interface StartCheck {
   /** Each request of its redirect chain. */
   hops: { url: string; status: number | null }[];
   /** Why the chain's next URL has no answer: robots.txt, `exclude`, or a long Retry-After that the crawl will wait out. */
-  unchecked: 'barred' | 'excluded' | 'asked-to-wait' | 'outside-hours' | null;
+  unchecked: 'barred' | 'excluded' | 'asked-to-wait' | 'outside-hours' | 'host-busy' | null;
   /** Set when there is no crawling from here. */
   problem: { kind: StartProblem; message: string } | null;
 }

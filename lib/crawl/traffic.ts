@@ -32,24 +32,43 @@ export interface TrafficState {
   spent: Spent;
   /** Only under a cap on pages a day. */
   day?: { endsAt: number; pages: number };
+  /** How often an internal host has turned a request away as one too many. */
+  throttledAnswers?: number;
+}
+
+/** How a crawl is going, for those who watch it. */
+export interface Pulse {
+  /** Since the checkpoint before; null until a second has been measured. */
+  requestsPerSecond: number | null;
+  /** These three are of internal hosts. */
+  isBackingOff: boolean;
+  heldUntil: number | null;
+  throttledAnswers: number;
 }
 
 /** Whatever the speed setting, other people's hosts get no more than this. */
 const OTHER_HOSTS_PER_SECOND = 5;
+const SHORTEST_MEASURE_MS = 1000;
 
 /** Each host's pace and each task's tries: what a leg must hand on besides its results. */
 export class Traffic {
   day: TrafficState['day'];
   readonly #speed: number;
+  #workers = 1;
+  readonly #internalPacers = new Map<string, Pacer>();
   readonly #savedPaces: Map<string, Pace>;
   readonly #pacers = new Map<string, Pacer>();
   readonly #retries: Map<string, Retry>;
   readonly #served: Map<string, string>;
   readonly #spent: Spent;
+  #throttledAnswers: number;
+  #measure: { since: number; tries: number } | undefined;
+  #requestsPerSecond: number | null = null;
 
   constructor({ speed }: Settings, saved?: TrafficState) {
     this.#speed = speed === 'max' ? Infinity : speed;
     this.day = saved?.day;
+    this.#throttledAnswers = saved?.throttledAnswers ?? 0;
     this.#savedPaces = new Map(saved?.paces);
     this.#retries = new Map(saved?.retries);
     this.#served = new Map(saved?.served);
@@ -71,6 +90,34 @@ export class Traffic {
       (answers * afterFirstByte) / (beforeFirstByte + afterFirstByte || 1),
     );
     return { speedSetting, hostLatency: answers - pageWeight, pageWeight, throttling, retries };
+  }
+
+  /** By host. */
+  get internalPacers(): ReadonlyMap<string, Pacer> {
+    return this.#internalPacers;
+  }
+
+  /** Keeps to one worker's part of each internal host's pace. */
+  divideAmong(workers: number): void {
+    this.#workers = workers;
+    for (const pacer of this.#internalPacers.values()) pacer.workers = workers;
+  }
+
+  /** Each call also begins the next measure of the rate. */
+  takePulse(now: number): Pulse {
+    const { since, tries } = this.#measure ?? { since: now, tries: 0 };
+    if (now - since >= SHORTEST_MEASURE_MS) {
+      this.#requestsPerSecond = Math.round((100_000 * tries) / (now - since)) / 100;
+      this.#measure = { since: now, tries: 0 };
+    }
+    const pacers = [...this.#internalPacers.values()];
+    const heldUntil = pacers.reduce((last, { pace }) => Math.max(last, pace.heldUntil ?? 0), 0);
+    return {
+      requestsPerSecond: this.#requestsPerSecond,
+      isBackingOff: pacers.some((pacer) => pacer.isBackingOff),
+      heldUntil: heldUntil > now ? heldUntil : null,
+      throttledAnswers: this.#throttledAnswers,
+    };
   }
 
   spend(cause: WaitCause, ms: number): void {
@@ -102,6 +149,10 @@ export class Traffic {
       const limits = { gapMs: 1000 / perSecond, longestPauseMs: longestWaitMs(isInternal) };
       pacer = new Pacer(limits, this.#savedPaces.get(host));
       this.#pacers.set(host, pacer);
+      if (isInternal) {
+        pacer.workers = this.#workers;
+        this.#internalPacers.set(host, pacer);
+      }
     }
     return pacer;
   }
@@ -129,6 +180,8 @@ export class Traffic {
     baseline: BaselineStatuses | null = null,
   ): number | null {
     this.pacerFor(task.url, task.isInternal).observe(exchange, now);
+    (this.#measure ??= { since: exchange.fetchedAt, tries: 0 }).tries += 1;
+    if (task.isInternal && exchange.throttled) this.#throttledAnswers += 1;
     const host = hostOf(task.url);
     if (task.kind === 'page' && exchange.status === 200 && !exchange.failure)
       this.#served.set(host, task.url);
@@ -162,6 +215,7 @@ export class Traffic {
       served: [...this.#served],
       spent: this.#spent,
       ...(this.day && { day: this.day }),
+      ...(this.#throttledAnswers > 0 && { throttledAnswers: this.#throttledAnswers }),
     };
   }
 }

@@ -13,6 +13,10 @@ export interface Pace {
   latencySamples: number;
   throttledAnswers: number;
   workingRate: number | null;
+  /** When the host last turned a request away as one too many. */
+  refusedAt?: number;
+  /** The end of the latest Retry-After. */
+  heldUntil?: number;
 }
 
 export const FRESH_PACE: Readonly<Pace> = {
@@ -41,7 +45,9 @@ const CATCH_UP_MS = 10;
 /** One host's pace: slow down at once, recover by steps, and only on good answers. */
 export class Pacer {
   readonly pace: Pace;
-  readonly #gapMs: number;
+  /** How many workers make the run's requests to this host. Each leaves that many gaps. */
+  workers = 1;
+  #gapMs: number;
   readonly #longestPauseMs: number;
 
   constructor(limits: { gapMs: number; longestPauseMs: number }, saved: Pace = FRESH_PACE) {
@@ -57,8 +63,23 @@ export class Pacer {
   /** Books the next free moment for a request, and returns it. */
   book(now: number): number {
     const startAt = Math.max(this.pace.nextAt, now - CATCH_UP_MS);
-    this.pace.nextAt = startAt + this.#currentGapMs();
+    this.pace.nextAt = startAt + this.workers * this.#currentGapMs();
     return startAt;
+  }
+
+  /** Takes up the run's portion of a rate that is shared. */
+  keepTo(perSecond: number, from: number): void {
+    this.#gapMs = 1000 / perSecond;
+    this.#pauseUntil(from);
+  }
+
+  /** Backs off as another does whom the host has turned away. */
+  heed(refusal: { at: number; backOffMs: number; heldUntil: number }, now: number): void {
+    const { pace } = this;
+    if (refusal.heldUntil > now) this.#holdUntil(refusal.heldUntil);
+    if (refusal.at === pace.refusedAt || refusal.backOffMs <= pace.backOffMs) return;
+    pace.backOffMs = refusal.backOffMs;
+    pace.slowedAt = now;
   }
 
   observe(exchange: Exchange, now: number): void {
@@ -66,10 +87,11 @@ export class Pacer {
     if (exchange.challenge !== null) return;
     if (exchange.throttled) {
       this.pace.throttledAnswers += 1;
+      this.pace.refusedAt = now;
       const ceilingMs = exchange.tries === 1 ? MAX_BACK_OFF_MS : MAX_BACK_OFF_IN_DOUBT_MS;
       this.#slowDown(ceilingMs, fetchedAt, now);
       const asked = retryAfterMs(exchange, now) ?? 0;
-      if (asked <= this.#longestPauseMs) this.#pauseUntil(now + asked);
+      if (asked > 0 && asked <= this.#longestPauseMs) this.#holdUntil(now + asked);
     } else if (status === 503) {
       this.#slowDown(MAX_BACK_OFF_IN_DOUBT_MS, fetchedAt, now);
     } else if (status !== null && status < 500 && firstByteMs !== null) {
@@ -112,6 +134,11 @@ export class Pacer {
     }
     pace.backOffMs *= RECOVERY;
     if (pace.backOffMs <= Math.max(this.#gapMs, RECOVERED_BELOW_MS)) pace.backOffMs = 0;
+  }
+
+  #holdUntil(time: number): void {
+    this.pace.heldUntil = Math.max(this.pace.heldUntil ?? 0, time);
+    this.#pauseUntil(time);
   }
 
   #pauseUntil(time: number): void {

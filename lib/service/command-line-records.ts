@@ -1,6 +1,6 @@
 import type { Records } from '../platform/ports.js';
 import type { Summary } from '../results/summary.js';
-import { VersionedRecord } from './versioned-record.js';
+import { VersionedRecord } from '../platform/versioned-record.js';
 
 // The command line writes these. They are named here, as a run's deletion must reach them.
 

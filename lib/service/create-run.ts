@@ -26,7 +26,12 @@ export type Ownership = Pick<
 export interface NewRun
   extends
     Pick<RunRecord, 'settings' | 'addressPolicy' | 'project' | 'createdAt' | 'reuses'>,
-    Partial<Pick<RunRecord, 'runId' | 'ending' | 'cookies' | 'baselineRunId' | 'indexability'>>,
+    Partial<
+      Pick<
+        RunRecord,
+        'runId' | 'ending' | 'cookies' | 'baselineRunId' | 'indexability' | 'owesFirstLook'
+      >
+    >,
     Omit<Ownership, 'project'> {
   /** What is known before the first leg, beginning with the list. */
   results: TaskResult[];

@@ -13,7 +13,7 @@ import { projectRecord, type Project } from './projects.js';
 import { runEntries, unindexRun } from './run-index.js';
 import { stopRun } from './runs.js';
 import { removeSchedulesOf } from './schedules/ending.js';
-import { bodyOf, VersionedRecord } from './versioned-record.js';
+import { bodyOf, VersionedRecord } from '../platform/versioned-record.js';
 
 const COLLECTION = 'deletions';
 const FORMAT_VERSION = 1;

@@ -1,3 +1,4 @@
+import { forgetQuietHosts } from '../crawl/host-share/record.js';
 import type { Platform } from '../platform/ports.js';
 import { nudgeOwedConnectors } from './connectors/owed.js';
 import { finishDeletions } from './deletion.js';
@@ -8,7 +9,13 @@ import { forgetOldLists } from './uploaded-lists.js';
 export async function keepHouse(platform: Platform, budgetMs: number): Promise<Error[]> {
   const until = platform.clock.now() + budgetMs;
   const errors: Error[] = [];
-  for (const chore of [forgetOldClaims, forgetOldLists, nudgeOwedConnectors, finishDeletions]) {
+  for (const chore of [
+    forgetOldClaims,
+    forgetOldLists,
+    nudgeOwedConnectors,
+    finishDeletions,
+    forgetQuietHosts,
+  ]) {
     await chore(platform, until).catch((error: unknown) => errors.push(error as Error));
   }
   return errors;

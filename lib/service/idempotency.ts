@@ -6,7 +6,7 @@ import { DAY, SECOND, sleep } from '../platform/time.js';
 import { InputError } from '../settings/parse.js';
 import { newRunId } from './create-run.js';
 import { Refusal } from './refusal.js';
-import { bodyOf, VersionedRecord } from './versioned-record.js';
+import { bodyOf, VersionedRecord } from '../platform/versioned-record.js';
 
 const COLLECTION = 'start-claims';
 const FORMAT_VERSION = 1;

@@ -2,7 +2,7 @@ import type { Platform } from '../platform/ports.js';
 import { Installation } from '../settings/installation.js';
 import { parseInput } from '../settings/parse.js';
 import { sealSecrets, unmaskSecrets } from './secrets.js';
-import { VersionedRecord } from './versioned-record.js';
+import { VersionedRecord } from '../platform/versioned-record.js';
 
 const KEY = { collection: 'installation', id: 'settings' };
 const FORMAT_VERSION = 1;

@@ -125,6 +125,7 @@ export async function startPlannedRun(
   const earlier = await earlierRunsOf(platform, plan.project);
   return startRun(engine, settings, {
     ...options,
+    account,
     previousRunId: earlier.previousRunId,
     baselineRunId: baseline ?? earlier.baselineRunId,
     rejectedRows: list?.rejectedRows,

@@ -2,7 +2,7 @@ import { DEFAULT_ACCOUNT } from '../crawl/run/record.js';
 import type { Records } from '../platform/ports.js';
 import { InputError } from '../settings/parse.js';
 import { Refusal } from './refusal.js';
-import { VersionedRecord } from './versioned-record.js';
+import { VersionedRecord } from '../platform/versioned-record.js';
 
 // One record an account names its projects, so that creating, renaming and deleting are one write.
 

@@ -10,7 +10,7 @@ import { PROJECTS, withName, type ProjectName } from './project-names.js';
 import { Refusal } from './refusal.js';
 import { runEntries } from './run-index.js';
 import { sealSecrets } from './secrets.js';
-import { VersionedRecord } from './versioned-record.js';
+import { VersionedRecord } from '../platform/versioned-record.js';
 
 const FORMAT_VERSION = 1;
 

@@ -1,6 +1,6 @@
 import { accountOf, projectIdOf, type RunRecord } from '../crawl/run/record.js';
 import type { Records } from '../platform/ports.js';
-import { recordsIn, VersionedRecord } from './versioned-record.js';
+import { recordsIn, VersionedRecord } from '../platform/versioned-record.js';
 
 // Lists an account's runs, and a project's. An entry is written before its run, so it may name none.
 

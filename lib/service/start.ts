@@ -2,6 +2,7 @@ import { openAccess, sealCookies } from '../crawl/access.js';
 import { BaselineStatuses } from '../crawl/baseline-statuses.js';
 import { CrawlHours } from '../crawl/crawl-hours.js';
 import { startUrlsToCheck, takeFirstLook } from '../crawl/first-look.js';
+import { HostShare } from '../crawl/host-share/share.js';
 import type { Engine } from '../crawl/leg.js';
 import type { RunRecord } from '../crawl/run/record.js';
 import { RunStore } from '../crawl/run/store.js';
@@ -15,7 +16,7 @@ import { InputError } from '../settings/parse.js';
 import { renderViewOf } from '../settings/render.js';
 import { readResolveRule } from '../settings/requests.js';
 import type { Settings } from '../settings/settings.js';
-import { createRun, type NewRun, type Ownership } from './create-run.js';
+import { createRun, newRunId, type NewRun, type Ownership } from './create-run.js';
 
 export interface StartOptions {
   /** Lets a source be on localhost or a private host. Only for callers whom the operator trusts. */
@@ -26,6 +27,8 @@ export interface StartOptions {
   /** Cuts the start check short. The run is created, and its crawl makes the requests that are left. */
   hurry?: AbortSignal;
   runId?: string;
+  /** Whose runs it shares a host's rate with. */
+  account?: string;
   /** Called only once the run is about to be stored. */
   ownership?: () => Promise<Ownership>;
   /** The run from which `trustLastmod` carries pages over. */
@@ -139,12 +142,15 @@ export async function reachFor(
   return { connection, session, addressPolicy };
 }
 
-/** Looks at the start URLs, and stores nothing. */
+type Checked =
+  'addressPolicy' | 'results' | 'traffic' | 'cookies' | 'ending' | 'wait' | 'owesFirstLook';
+
+/** Looks at the start URLs. With `runId`, it leaves that to the crawl while others use the host's rate. */
 export async function checkStart(
   { platform, web }: Engine,
   settings: Settings,
-  options: Pick<StartOptions, 'allowPrivate' | 'signal' | 'hurry' | 'onCheck' | 'baselineRunId'>,
-): Promise<Pick<NewRun, 'addressPolicy' | 'results' | 'traffic' | 'cookies' | 'ending' | 'wait'>> {
+  options: Omit<StartOptions, 'ownership' | 'previousRunId' | 'rejectedRows'>,
+): Promise<Pick<NewRun, Checked>> {
   const { clock, secrets } = platform;
   const signal = AbortSignal.any([options.signal, options.hurry].filter((each) => !!each));
   if (settings.render) web.assertCanRender?.(settings);
@@ -153,20 +159,29 @@ export async function checkStart(
 
   const hours = await CrawlHours.from(settings, clock.now());
   const wait = hours.windowWait(clock.now());
-  if (wait !== null) {
-    for (const url of startUrlsToCheck(settings)) {
-      options.onCheck?.({ url, hops: [], problem: null, unchecked: 'outside-hours' });
-    }
-    return { addressPolicy, results: [], wait };
-  }
+  const putOff = (unchecked: StartCheck['unchecked']) => {
+    for (const url of startUrlsToCheck(settings))
+      options.onCheck?.({ url, hops: [], problem: null, unchecked });
+    return { addressPolicy, results: [], owesFirstLook: true as const };
+  };
+  if (wait !== null) return { ...putOff('outside-hours'), wait };
 
   const baseline = await BaselineStatuses.read(platform.blobs, options.baselineRunId);
-  const client = web.openClient(addressPolicy, connection);
   const traffic = new Traffic(settings);
-  const parts = { settings, client, session, clock, signal, baseline, traffic, hours };
-  const look = await takeFirstLook(parts, options).finally(() => client.close());
-  options.signal?.throwIfAborted();
-  return { addressPolicy, ...look, traffic, cookies: sealCookies(session, secrets) };
+  const { runId, account } = options;
+  const isPaced = runId !== undefined && settings.speed !== 'max';
+  const share = isPaced ? new HostShare(platform, { runId, account, settings }, traffic) : null;
+  try {
+    if (share !== null && (await share.join()) > clock.now()) return putOff('host-busy');
+    if (traffic.takePulse(clock.now()).heldUntil !== null) return putOff('asked-to-wait');
+    const client = web.openClient(addressPolicy, connection);
+    const parts = { settings, client, session, clock, signal, baseline, traffic, hours };
+    const look = await takeFirstLook(parts, options).finally(() => client.close());
+    options.signal?.throwIfAborted();
+    return { addressPolicy, ...look, traffic, cookies: sealCookies(session, secrets) };
+  } finally {
+    await share?.leave();
+  }
 }
 
 /** Checks the start URLs, creates the run and enqueues its first step. */
@@ -177,11 +192,12 @@ export async function startRun(
 ): Promise<RunRecord> {
   const { platform } = engine;
   const createdAt = platform.clock.now();
-  const checked = await checkStart(engine, settings, options);
+  const { runId = newRunId(platform, createdAt) } = options;
+  const checked = await checkStart(engine, settings, { ...options, runId });
   return createRun(platform, {
     ...checked,
     ...((await options.ownership?.()) ?? { project: null }),
-    runId: options.runId,
+    runId,
     settings,
     baselineRunId: options.baselineRunId,
     createdAt,

@@ -2,7 +2,7 @@ import type { Platform } from '../platform/ports.js';
 import { DAY } from '../platform/time.js';
 import { Refusal } from './refusal.js';
 import type { ListReading } from './setting-files.js';
-import { recordsIn, VersionedRecord } from './versioned-record.js';
+import { recordsIn, VersionedRecord } from '../platform/versioned-record.js';
 
 const COLLECTION = 'uploaded-lists';
 const FORMAT_VERSION = 1;

@@ -28,6 +28,16 @@ const Progress = z.object({
   waitingUntil: time.nullable(),
   waitingFor: z.enum(WAIT_REASONS).nullable(),
   pauseEndsAt: time.nullable().describe('When a paused run will be cancelled.'),
+  requestsPerSecond: z
+    .number()
+    .nullable()
+    .describe('Between the last two checkpoints. Null unless the audit is crawling.'),
+  resuming: z.boolean().describe('A later leg is due, or has not made progress yet.'),
+  throttled: z
+    .boolean()
+    .describe('The crawl has slowed down because the site refuses requests, or strains.'),
+  throttledUntil: time.nullable().describe("The end of the site's Retry-After."),
+  throttledAnswers: count.describe("The site's answers of 429, or of 503 with Retry-After."),
 });
 
 export const AuditRow = z.object({
@@ -154,7 +164,9 @@ export const StartCheck = z
   .object({
     url: text,
     hops: z.array(Hop).describe('Each request of its redirect chain.'),
-    unchecked: z.enum(['barred', 'excluded', 'asked-to-wait', 'outside-hours']).nullable(),
+    unchecked: z
+      .enum(['barred', 'excluded', 'asked-to-wait', 'outside-hours', 'host-busy'])
+      .nullable(),
     problem: z
       .object({ kind: text, message: text })
       .nullable()

@@ -6,6 +6,7 @@ import type { IndexabilitySettings } from '../../settings/indexability.js';
 import type { Settings } from '../../settings/settings.js';
 import type { CrawlCounts } from '../frontier/frontier.js';
 import type { JournalPointer } from '../journal.js';
+import type { Pulse } from '../traffic.js';
 
 export const RUN_FORMAT_VERSION = 1;
 
@@ -80,7 +81,7 @@ export interface RunRecord {
   dueAt: number | null;
   /** Why it waits. Where this is absent, the site asked it to. */
   waitsFor?: WaitReason;
-  /** It began outside its windows, so its first leg checks the start URLs. */
+  /** It began outside its windows, or on a host that others were crawling, so its first leg checks the start URLs. */
   owesFirstLook?: true;
   pausedAt?: number;
   /** What a caller has asked of the leg that holds the lease. */
@@ -88,6 +89,8 @@ export interface RunRecord {
 
   journal: JournalPointer;
   counts: CrawlCounts;
+  /** As of the last checkpoint. */
+  pulse?: Pulse;
   /** The site's cookies, sealed. They are here, not in the journal, so that they go when the crawl ends. */
   cookies: string | null;
   /** The last write by a leg or an analysis. */

@@ -5,7 +5,10 @@ import { CANCELLED, DEAD, internalError, PAUSE_EXPIRED } from './endings.js';
 import { isSettled, type Digest, type Lease, type RunRecord } from './record.js';
 
 /** What a leg commits. */
-export interface Checkpoint extends Pick<RunRecord, 'journal' | 'counts' | 'cookies' | 'suspect'> {
+export interface Checkpoint extends Pick<
+  RunRecord,
+  'journal' | 'counts' | 'cookies' | 'suspect' | 'pulse'
+> {
   /** A request was settled since the last checkpoint. */
   progressed: boolean;
 }

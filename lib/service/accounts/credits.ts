@@ -5,7 +5,7 @@ import { MINUTE } from '../../platform/time.js';
 import { InputError } from '../../settings/parse.js';
 import { Refusal } from '../refusal.js';
 import { positionOf } from '../run-index.js';
-import { bodyOf, recordsIn, VersionedRecord } from '../versioned-record.js';
+import { bodyOf, recordsIn, VersionedRecord } from '../../platform/versioned-record.js';
 import { costOf } from './cost.js';
 
 // A start holds a credit under its run's id. Whoever next looks at the account turns the holds of

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Platform } from '../../platform/ports.js';
 import { parseInput } from '../../settings/parse.js';
 import { Refusal } from '../refusal.js';
-import { bodyOf, recordsIn, VersionedRecord } from '../versioned-record.js';
+import { bodyOf, recordsIn, VersionedRecord } from '../../platform/versioned-record.js';
 import type { Caller } from './caller.js';
 
 const COLLECTION = 'keys';

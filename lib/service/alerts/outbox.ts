@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Addressed } from '../../alerts/audience.js';
 import { subjectOf, type Message } from '../../alerts/message.js';
 import type { Platform } from '../../platform/ports.js';
-import { bodyOf, recordsIn, VersionedRecord } from '../versioned-record.js';
+import { bodyOf, recordsIn, VersionedRecord } from '../../platform/versioned-record.js';
 
 const COLLECTION = 'outboxes';
 const FORMAT_VERSION = 1;

@@ -22,6 +22,16 @@ export interface Progress extends CrawlCounts {
   waitingUntil: string | null;
   pauseEndsAt: string | null;
   waitingFor: WaitReason | null;
+  /** Between the last two checkpoints. Null unless it is crawling, and before it has been measured. */
+  requestsPerSecond: number | null;
+  /** A later leg is due, or has not made progress yet. */
+  resuming: boolean;
+  /** It has slowed down because the site refuses requests, or strains under them. */
+  throttled: boolean;
+  /** ISO 8601: the end of the site's Retry-After. */
+  throttledUntil: string | null;
+  /** The site's answers of 429, or of 503 with Retry-After. */
+  throttledAnswers: number;
 }
 
 /** What the record alone tells of a run. */
@@ -106,6 +116,22 @@ function activityOf(run: RunRecord): string {
   return run.epoch > 1 ? 'Resuming crawl' : 'Crawling';
 }
 
+function isResuming({ state, epoch, lease, attempts }: RunRecord): boolean {
+  if (state !== 'queued' && state !== 'crawling') return false;
+  return lease === null ? epoch > 0 : epoch > 1 && attempts > 0;
+}
+
+function paceOf({ state, pulse }: RunRecord) {
+  const isUnderWay = state === 'crawling' || state === 'waiting';
+  const heldUntil = isUnderWay ? (pulse?.heldUntil ?? null) : null;
+  return {
+    requestsPerSecond: state === 'crawling' ? (pulse?.requestsPerSecond ?? null) : null,
+    throttled: heldUntil !== null || (state === 'crawling' && pulse?.isBackingOff === true),
+    throttledUntil: isoOf(heldUntil),
+    throttledAnswers: pulse?.throttledAnswers ?? 0,
+  };
+}
+
 export function progressOf(run: RunRecord): Progress | null {
   if (isSettled(run)) return null;
   const { pagesDone, pagesQueued, checksDone, checksQueued } = run.counts;
@@ -122,6 +148,8 @@ export function progressOf(run: RunRecord): Progress | null {
     waitingUntil: run.state === 'waiting' ? isoOf(run.dueAt) : null,
     waitingFor: run.state === 'waiting' ? (run.waitsFor ?? 'site') : null,
     pauseEndsAt: isoOf(pauseEndOf(run)),
+    resuming: isResuming(run),
+    ...paceOf(run),
   };
 }
 

@@ -4,7 +4,7 @@ import { dueStep } from '../../crawl/run/transitions.js';
 import type { Executions } from '../../platform/executions.js';
 import type { Platform, RunMessage } from '../../platform/ports.js';
 import { MINUTE } from '../../platform/time.js';
-import { VersionedRecord } from '../versioned-record.js';
+import { VersionedRecord } from '../../platform/versioned-record.js';
 
 // No wake-up is lost: an execution leaves its token here and then reads the run, while whoever
 // changes the run then looks here for a token. So one of the two sees what the other wrote.

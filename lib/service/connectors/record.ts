@@ -1,7 +1,7 @@
 import type { EntityCounts } from '../../connectors/entity-file.js';
 import type { Platform } from '../../platform/ports.js';
 import type { ConnectorDefinition } from '../../settings/connector.js';
-import { bodyOf, VersionedRecord } from '../versioned-record.js';
+import { bodyOf, VersionedRecord } from '../../platform/versioned-record.js';
 
 const COLLECTION = 'connectors';
 const FORMAT_VERSION = 1;

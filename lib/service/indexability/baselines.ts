@@ -5,7 +5,7 @@ import type { Snapshot } from '../../indexability/snapshot.js';
 import { parseVersioned } from '../../platform/format.js';
 import type { Platform } from '../../platform/ports.js';
 import { hostOf } from '../../scope/url.js';
-import { recordsIn, VersionedRecord } from '../versioned-record.js';
+import { recordsIn, VersionedRecord } from '../../platform/versioned-record.js';
 
 const COLLECTION = 'indexability-baselines';
 const FORMAT_VERSION = 1;

@@ -5,7 +5,7 @@ import { DAY, HOUR } from '../../platform/time.js';
 import { lastGoodRun } from '../baseline.js';
 import { findProject } from '../projects.js';
 import { openResult } from '../run-result.js';
-import { recordsIn, VersionedRecord } from '../versioned-record.js';
+import { recordsIn, VersionedRecord } from '../../platform/versioned-record.js';
 import { archiveRun, removeLiveDetail } from './archive.js';
 
 const KEY = { collection: 'installation', id: 'archiving' };

@@ -1,6 +1,6 @@
 import type { Platform } from '../../platform/ports.js';
 import { positionOf } from '../run-index.js';
-import { bodyOf, recordsIn, VersionedRecord } from '../versioned-record.js';
+import { bodyOf, recordsIn, VersionedRecord } from '../../platform/versioned-record.js';
 import type { Owner, Schedule } from './record.js';
 
 const FORMAT_VERSION = 1;

@@ -3,7 +3,7 @@ import type { Platform } from '../../platform/ports.js';
 import type { IndexabilityInput } from '../../settings/indexability.js';
 import type { Recurrence } from '../../settings/schedule.js';
 import type { SettingsInput } from '../../settings/settings.js';
-import { bodyOf, recordsIn, VersionedRecord } from '../versioned-record.js';
+import { bodyOf, recordsIn, VersionedRecord } from '../../platform/versioned-record.js';
 
 const SCHEDULES = 'schedules';
 const FORMAT_VERSION = 1;

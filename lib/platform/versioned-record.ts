@@ -1,5 +1,5 @@
-import { parseVersioned } from '../platform/format.js';
-import type { RecordKey, RecordRange, Records, StoredRecord } from '../platform/ports.js';
+import { parseVersioned } from './format.js';
+import type { RecordKey, RecordRange, Records, StoredRecord } from './ports.js';
 
 const RECORDS_A_READ = 100;
 
