@@ -7,10 +7,10 @@ import { sleep } from '../platform/time.js';
 import type { Settings } from '../settings/settings.js';
 import { withoutDoubtful, type BaselineStatuses } from './baseline-statuses.js';
 import type { EarlierRun } from './earlier-run.js';
-import type { Frontier } from './frontier/frontier.js';
+import type { Scope } from './frontier/scope.js';
 import { OutageWatch } from './outages.js';
-import { Scheduler } from './scheduler.js';
-import { isEssential, newTask, type Task, type TaskResult } from './task.js';
+import { Scheduler, type TaskSource } from './scheduler.js';
+import { isEssential, newTask, type Effort, type Task, type TaskResult } from './task.js';
 import type { Traffic, WaitCause } from './traffic.js';
 import { failedResult, Visitor, type Visit } from './visitor.js';
 
@@ -21,14 +21,17 @@ export interface CrawlerParts {
   session: Session;
   earlierRun: EarlierRun | null;
   baseline: BaselineStatuses | null;
-  frontier: Frontier;
+  source: TaskSource;
+  scope: Scope;
   traffic: Traffic;
   /** After each try, with the results that stand; none when the task will be tried again. */
   onTry: (results: TaskResult[]) => void;
 }
 
-/** Runs requests side by side and feeds their results to the frontier. Knows nothing of legs. */
+/** Runs requests side by side and feeds their results to their source. Knows nothing of legs. */
 export class Crawler {
+  /** The requests that have ended, and their time with that of parsing and rendering. */
+  readonly effort: Effort = { tries: 0, ms: 0 };
   readonly #parts: CrawlerParts;
   readonly #scheduler: Scheduler;
   readonly #visitor: Visitor;
@@ -42,12 +45,8 @@ export class Crawler {
 
   constructor(parts: CrawlerParts) {
     this.#parts = parts;
-    const { settings, clock, frontier, traffic, earlierRun } = parts;
-    this.#scheduler = new Scheduler(
-      frontier,
-      traffic,
-      (task) => earlierRun?.answers(task) ?? false,
-    );
+    const { settings, clock, source, traffic, earlierRun } = parts;
+    this.#scheduler = new Scheduler(source, traffic, (task) => earlierRun?.answers(task) ?? false);
     this.#visitor = new Visitor(settings, parts.client, parts.session);
     this.#outages = new OutageWatch({
       clock,
@@ -76,6 +75,11 @@ export class Crawler {
   /** A task to `start` or `skip` now, or else the time at which there may be one. */
   take(): Task | number {
     return this.#scheduler.take(this.#parts.clock.now());
+  }
+
+  /** The most urgent tasks that are neither settled nor in flight. */
+  backlog(most: number): Task[] {
+    return this.#scheduler.backlog(most);
   }
 
   requestsPage(task: Task): boolean {
@@ -135,7 +139,10 @@ export class Crawler {
       await sleep(clock, 0);
       return this.#abandon.signal.aborted ? undefined : this.#finish(task, [earlier], null);
     }
+    const startedAt = clock.now();
     const { exchange, results } = await this.#visit(task);
+    this.effort.tries += 1;
+    this.effort.ms += clock.now() - startedAt;
     const isExcused = isEssential(task) && (await this.#outages.excuses(exchange));
     if (this.#abandon.signal.aborted) return;
     const retryAt = isExcused
@@ -145,8 +152,7 @@ export class Crawler {
   }
 
   #visit(task: Task): Promise<Visit> {
-    const { clock, traffic, frontier } = this.#parts;
-    const { scope } = frontier.lanes;
+    const { clock, traffic, scope } = this.#parts;
     const { signal } = this.#abandon;
     return this.#visitor.visit({
       task,
@@ -165,6 +171,6 @@ export class Crawler {
   #finish(task: Task, results: TaskResult[], retryAt: number | null): void {
     this.#scheduler.release(task, retryAt);
     this.#parts.onTry(results);
-    for (const result of results) this.#parts.frontier.settle(result);
+    for (const result of results) this.#parts.source.settle(result);
   }
 }

@@ -16,7 +16,11 @@ export class Isolation {
   #triesLeft: number;
   #suspect: RunRecord['suspect'];
 
-  constructor({ attempts, suspect, settings }: RunRecord) {
+  constructor({
+    attempts,
+    suspect,
+    settings,
+  }: Pick<RunRecord, 'attempts' | 'suspect' | 'settings'>) {
     // Wide enough for all that the leg before could have had in flight.
     this.#triesLeft = attempts > 1 || suspect !== null ? 2 * settings.concurrency : 0;
     this.#suspect = suspect;

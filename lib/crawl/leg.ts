@@ -2,6 +2,7 @@ import type { Web } from '../fetch/http.js';
 import type { Platform } from '../platform/ports.js';
 import { openAccess } from './access.js';
 import { BaselineStatuses } from './baseline-statuses.js';
+import { trafficAfterRound } from './cluster/merge.js';
 import { CrawlHours } from './crawl-hours.js';
 import { EarlierRun } from './earlier-run.js';
 import { HostShare } from './host-share/share.js';
@@ -9,6 +10,7 @@ import { restoreSample, SampleLeg } from './indexability/leg.js';
 import { Journal } from './journal.js';
 import { LegLoop, type LegOptions } from './leg-loop.js';
 import { isIndexabilityRun, LEGS_PER_CHAIN, type RunRecord } from './run/record.js';
+import { openRoundOf } from './run/rounds.js';
 import { RunStore } from './run/store.js';
 import { Traffic } from './traffic.js';
 
@@ -24,12 +26,15 @@ export type LegOutcome =
   | { kind: 'not-claimed' }
   /** Another has taken the run over. */
   | { kind: 'lost' }
+  /** The state machine is to start the workers of the run's round. */
+  | { kind: 'fanned-out'; run: RunRecord }
   /** `chain-ended` sends no message: the caller, or else the sweep, starts the next chain. */
   | { kind: 'handed-over' | 'chain-ended' | 'waiting' | 'paused' | 'crawl-ended'; run: RunRecord };
 
 async function handOver({ queue, clock }: Platform, run: RunRecord): Promise<LegOutcome> {
   const { runId, state } = run;
   if (state === 'paused') return { kind: 'paused', run };
+  if (openRoundOf(run) !== null) return { kind: 'fanned-out', run };
   if (state === 'analysing') {
     await queue.send({ runId, step: 'analysis' });
     return { kind: 'crawl-ended', run };
@@ -80,7 +85,9 @@ export async function runLeg(
   const restored = await journal.restore(run.settings, run.journal).catch(unlessLost);
   if (restored === null) return { kind: 'lost' };
   const { frontier, earlier } = restored;
-  const traffic = new Traffic(run.settings, restored.traffic);
+  const merged = await trafficAfterRound(platform.blobs, run).catch(unlessLost);
+  if (merged === null) return { kind: 'lost' };
+  const traffic = new Traffic(run.settings, merged ?? restored.traffic);
   const isFirst = run.epoch === 1;
   options.onEvent?.({
     type: 'leg-started',

@@ -8,6 +8,13 @@ export class RankedQueue<Item> {
     this.#lowest = Math.min(this.#lowest, rank);
   }
 
+  *[Symbol.iterator](): Generator<Item> {
+    for (const line of this.#ranks) {
+      if (line === undefined) continue;
+      for (let at = line.next; at < line.items.length; at += 1) yield line.items[at] as Item;
+    }
+  }
+
   /** The first item that is still wanted. Those before it are dropped. */
   first(isWanted: (item: Item, rank: number) => boolean): Item | undefined {
     for (; this.#lowest < this.#ranks.length; this.#lowest += 1) {

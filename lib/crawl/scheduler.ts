@@ -5,6 +5,12 @@ import { RankedQueue } from './ranked-queue.js';
 import type { Task } from './task.js';
 import type { Traffic, WaitCause } from './traffic.js';
 
+/** The frontier, or a worker's slice of it. */
+export type TaskSource = Pick<
+  Frontier,
+  'isOver' | 'takeOffers' | 'isSettled' | 'mayStart' | 'settle'
+>;
+
 interface HostLine {
   pacer: Pacer;
   fresh: RankedQueue<Task>;
@@ -19,22 +25,22 @@ const IN_FLIGHT_ON_ANOTHER_HOST = 2;
 export class Scheduler {
   /** What the last `take` that gave no task is waiting for. */
   waitingFor: WaitCause = 'answers';
-  readonly #frontier: Frontier;
+  readonly #source: TaskSource;
   readonly #needsNoRequest: (task: Task) => boolean;
   readonly #traffic: Traffic;
   readonly #lines = new Map<string, HostLine>();
   /** In flight, or waiting for a retry. */
   readonly #taken = new Set<string>();
 
-  constructor(frontier: Frontier, traffic: Traffic, needsNoRequest: (task: Task) => boolean) {
+  constructor(source: TaskSource, traffic: Traffic, needsNoRequest: (task: Task) => boolean) {
     this.#needsNoRequest = needsNoRequest;
-    this.#frontier = frontier;
+    this.#source = source;
     this.#traffic = traffic;
   }
 
   /** A task to start now, or else the time at which there may be one. */
   take(now: number): Task | number {
-    for (const task of this.#frontier.takeOffers()) this.#add(task);
+    for (const task of this.#source.takeOffers()) this.#add(task);
     let best: { task: Task; line: HostLine } | undefined;
     let soonest = Infinity;
     this.waitingFor = 'answers';
@@ -44,7 +50,7 @@ export class Scheduler {
       const [retry] = line.retries;
       if (fresh === undefined && retry === undefined && line.inFlight === 0)
         this.#lines.delete(host);
-      const startable = fresh !== undefined && this.#frontier.mayStart(fresh) ? fresh : undefined;
+      const startable = fresh !== undefined && this.#source.mayStart(fresh) ? fresh : undefined;
       const task = retry !== undefined && retry.dueAt <= now ? retry.task : startable;
       const turnAt =
         task !== undefined && this.#needsNoRequest(task) ? now : line.pacer.pace.nextAt;
@@ -71,6 +77,21 @@ export class Scheduler {
     return task;
   }
 
+  /** The most urgent tasks that are neither settled nor in flight, in order. */
+  backlog(most: number): Task[] {
+    for (const task of this.#source.takeOffers()) this.#add(task);
+    const found = new Map<string, Task>();
+    for (const { fresh, retries } of this.#lines.values()) {
+      for (const { task } of retries) found.set(task.key, task);
+      const full = found.size + most;
+      for (const task of fresh) {
+        if (found.size >= full) break;
+        if (!found.has(task.key) && this.#isWanted(task)) found.set(task.key, task);
+      }
+    }
+    return [...found.values()].sort((a, b) => a.rank - b.rank).slice(0, most);
+  }
+
   /** Ends a try. `retryAt` puts the task back for another. */
   release(task: Task, retryAt: number | null): void {
     this.#lineOf(task).inFlight -= 1;
@@ -78,8 +99,7 @@ export class Scheduler {
     else this.#delay(task, retryAt);
   }
 
-  readonly #isWanted = (task: Task) =>
-    !this.#taken.has(task.key) && !this.#frontier.isSettled(task);
+  readonly #isWanted = (task: Task) => !this.#taken.has(task.key) && !this.#source.isSettled(task);
 
   #add(task: Task): void {
     if (!this.#isWanted(task)) return;

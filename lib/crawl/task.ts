@@ -58,6 +58,12 @@ export type TaskResult = { key: string } & (
   | { kind: 'witness' | 'resource' | 'link'; exchange: Exchange }
 );
 
+/** A number of tries, and the milliseconds that they took between them. */
+export interface Effort {
+  tries: number;
+  ms: number;
+}
+
 export function taskKey(kind: TaskKind, url: string): string {
   return `${kind} ${urlKey(url)}`;
 }

@@ -145,6 +145,8 @@ export interface Platform {
   mailer?: Mailer;
   /** Absent where a worker watches the schedules itself. */
   triggers?: Triggers;
+  /** Among how many workers a fast crawl may be shared out. Absent where there are none. */
+  maxWorkers?: number;
   /** Lower-case letters and digits, never the same twice. */
   randomId(): string;
 }

@@ -7,6 +7,7 @@ import type { Settings } from '../../settings/settings.js';
 import type { CrawlCounts } from '../frontier/frontier.js';
 import type { JournalPointer } from '../journal.js';
 import type { Pulse } from '../traffic.js';
+import type { Effort } from '../task.js';
 
 export const RUN_FORMAT_VERSION = 1;
 
@@ -23,6 +24,37 @@ export interface Lease {
   owner: string;
   process: string | null;
   expiresAt: number;
+}
+
+/** The task that an isolating leg or worker last named, and how many have died while fetching it. */
+export interface Suspect {
+  key: string;
+  deaths: number;
+  isInFlight: boolean;
+}
+
+/** One worker's part of a round. */
+export interface Slice {
+  /** Random for each try. Null before the first. */
+  owner: string | null;
+  /** Tries since the last progress. */
+  attempts: number;
+  suspect: Suspect | null;
+  effort: Effort;
+  /** `gave-up`: the site is down, or turns the worker away, which is for a leg to judge. */
+  end: 'done' | 'gave-up' | null;
+}
+
+/** While its workers crawl, the run's lease is held under the round's id. */
+export interface Round {
+  id: string;
+  slices: Slice[];
+  /** For how long the workers start requests. */
+  workMs: number;
+  /** When the first of them began. */
+  startedAt: number | null;
+  /** Set when the state machine has seen every worker end. */
+  isOver?: true;
 }
 
 /** The account of the command line and the library, and of whatever names none. */
@@ -100,8 +132,13 @@ export interface RunRecord {
   /** Time under a lease since the last progress, counted up to `stalledAsOf`. */
   stalledMs: number;
   stalledAsOf: number;
-  /** The task that an isolating leg last named, and how many legs have died while fetching it. */
-  suspect: { key: string; deaths: number; isInFlight: boolean } | null;
+  suspect: Suspect | null;
+  /** A cluster's round, from when a leg hands it out until the next leg has merged it. */
+  round?: Round;
+  /** How much of this leg's time rounds have used. */
+  legSpentMs?: number;
+  /** After a round that went wrong, no leg before this one hands out another. */
+  aloneUntilLeg?: number;
 
   /** Set from `analysing` on: the state that the run will end in, and why. */
   ending: Ending | null;

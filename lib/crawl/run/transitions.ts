@@ -2,7 +2,9 @@ import type { Ending } from '../../facts/ending.js';
 import type { RunMessage, Timing } from '../../platform/ports.js';
 import { DAY } from '../../platform/time.js';
 import { CANCELLED, DEAD, internalError, PAUSE_EXPIRED } from './endings.js';
-import { isSettled, type Digest, type Lease, type RunRecord } from './record.js';
+import { isSettled, type Digest, type Lease, type Round, type RunRecord } from './record.js';
+import { afterDeath, afterRoundEvent, takingOverRound, withLegTimeSpent } from './rounds.js';
+import type { RoundEvent } from './rounds.js';
 
 /** What a leg commits. */
 export interface Checkpoint extends Pick<
@@ -18,9 +20,12 @@ export type LegEnd =
   /** `ending` applies when no leg is left. */
   | { kind: 'out-of-time'; ending: Ending }
   | { kind: 'wait'; until: number; reason?: RunRecord['waitsFor'] }
-  | { kind: 'pause' };
+  | { kind: 'pause' }
+  /** Workers go on with the leg, of whose time it has used `spentMs`. */
+  | { kind: 'fan-out'; round: Round; spentMs: number };
 
 export type RunEvent =
+  | RoundEvent
   | { type: 'claim'; step: RunMessage['step']; owner: string; process: string | null }
   | { type: 'checkpoint'; owner: string; checkpoint: Checkpoint }
   | { type: 'release'; owner: string; checkpoint: Checkpoint; end: LegEnd }
@@ -86,6 +91,10 @@ export function transition(run: RunRecord, event: RunEvent, at: Circumstances): 
       return holdsLease ? endIfStalled(commit(run, event.checkpoint, at), at) : null;
     case 'release':
       return holdsLease ? release(commit(run, event.checkpoint, at), event.end, at) : null;
+    case 'claim-slice':
+    case 'commit-slice':
+    case 'end-round':
+      return inRound(run, event, at);
     case 'analysed':
       return holdsLease
         ? settle({ ...run, resultKey: event.resultKey, digest: event.digest }, at)
@@ -146,14 +155,11 @@ function lease(
 function claimLeg(found: RunRecord, claimant: Claimant, at: Circumstances): RunRecord {
   const run = endIfHopeless(obey(countStall(found, at), at), at);
   if (dueStep(run, at.now) !== 'leg') return run;
-  const { suspect } = run;
   return {
-    ...lease(run, claimant, at.now + at.timing.leaseMs, at.now),
+    ...lease(takingOverRound(run), claimant, at.now + at.timing.leaseMs, at.now),
     state: 'crawling',
     dueAt: null,
-    suspect: suspect?.isInFlight
-      ? { ...suspect, deaths: suspect.deaths + 1, isInFlight: false }
-      : suspect,
+    suspect: afterDeath(run.suspect),
   };
 }
 
@@ -162,15 +168,26 @@ function claimAnalysis(run: RunRecord, claimant: Claimant, at: Circumstances): R
   return lease(run, claimant, at.now + at.timing.analysisLeaseMs, at.now);
 }
 
-function commit(
-  found: RunRecord,
-  { progressed, ...rest }: Checkpoint,
-  at: Circumstances,
-): RunRecord {
+/** A worker's write keeps the run alive as a leg's does. */
+function inRound(run: RunRecord, event: RoundEvent, at: Circumstances): RunRecord | null {
+  const changed = afterRoundEvent(run, event, at.now);
+  if (changed === null) return null;
+  const renewed = renew(changed, event.type === 'commit-slice' && event.progressed, at);
+  return endIfStalled(
+    event.type === 'end-round' ? obey({ ...renewed, lease: null }, at) : renewed,
+    at,
+  );
+}
+
+/** A leg has merged any round before it commits. */
+function commit(run: RunRecord, { progressed, ...rest }: Checkpoint, at: Circumstances): RunRecord {
+  return renew({ ...run, ...rest, round: undefined }, progressed, at);
+}
+
+function renew(found: RunRecord, progressed: boolean, at: Circumstances): RunRecord {
   const run = countStall(found, at);
   return {
     ...run,
-    ...rest,
     ...(progressed && { attempts: 0, stalledMs: 0, owesFirstLook: undefined }),
     lease: run.lease && { ...run.lease, expiresAt: at.now + at.timing.leaseMs },
     checkpointAt: at.now,
@@ -186,8 +203,12 @@ function release(held: RunRecord, end: LegEnd, at: Circumstances): RunRecord {
   if (end.kind === 'pause') return run.isServed ? { ...run, state: 'queued' } : pause(run, at);
   if (end.kind === 'wait')
     return { ...run, state: 'waiting', dueAt: end.until, waitsFor: end.reason };
+  if (end.kind === 'fan-out') {
+    const lease = { owner: end.round.id, process: null, expiresAt: at.now + at.timing.leaseMs };
+    return { ...withLegTimeSpent(run, end.spentMs), round: end.round, lease };
+  }
   if (run.leg >= (run.settings.maxLegs ?? Infinity)) return toAnalysis(run, end.ending, at);
-  return endIfStalled({ ...run, leg: run.leg + 1 }, at);
+  return endIfStalled({ ...run, leg: run.leg + 1, legSpentMs: undefined }, at);
 }
 
 function obey(run: RunRecord, at: Circumstances): RunRecord {
@@ -233,6 +254,7 @@ function toAnalysis(run: RunRecord, ending: Ending, { now }: Circumstances): Run
     request: null,
     suspect: null,
     cookies: null,
+    round: undefined,
     attempts: 0,
   };
   return { ...run, ...cleared, state: 'analysing', ending, checkpointAt: now };

@@ -1,0 +1,27 @@
+import { gunzipSync, gzipSync } from 'node:zlib';
+import { parseVersioned, StorageError } from '../platform/format.js';
+import type { Blobs } from '../platform/ports.js';
+
+/** zlib's own is 16 KB, which makes hundreds of calls for one delta. */
+const UNZIP_CHUNK_BYTES = 256 * 1024;
+
+export function writeGzippedJson(blobs: Blobs, key: string, json: string): Promise<void> {
+  return blobs.put(key, gzipSync(json, { level: 1 }));
+}
+
+export async function checkpointBytes(blobs: Blobs, key: string): Promise<Buffer> {
+  const bytes = await blobs.get(key);
+  if (bytes === null) throw new StorageError(`The checkpoint ${key} is missing.`);
+  return bytes;
+}
+
+export function parseGzippedJson(key: string, bytes: Buffer, newestVersion: number): unknown {
+  const what = `The checkpoint ${key}`;
+  let json: string;
+  try {
+    json = gunzipSync(bytes, { chunkSize: UNZIP_CHUNK_BYTES }).toString();
+  } catch (cause) {
+    throw new StorageError(`${what} is damaged.`, { cause });
+  }
+  return parseVersioned(json, newestVersion, what);
+}
