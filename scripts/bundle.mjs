@@ -108,13 +108,76 @@ const LEFT_OUT_OF_THE_COMMAND = [
   'nodemailer',
 ];
 
+const RUN_COMMANDS = path.join(ROOT, 'lib', 'cli', 'run-commands.ts');
+
+// The whole of undici also loads its fetch, WebSocket, cache and mocks.
+const UNDICI_DISPATCHERS = `
+  import Dispatcher from './lib/dispatcher/dispatcher.js';
+  import connect from './lib/api/api-connect.js';
+  import request from './lib/api/api-request.js';
+  Object.assign(Dispatcher.prototype, { connect, request });
+  export { default as Agent } from './lib/dispatcher/agent.js';
+  export { default as Client } from './lib/dispatcher/client.js';
+  export { default as Pool } from './lib/dispatcher/pool.js';
+  export { default as ProxyAgent } from './lib/dispatcher/proxy-agent.js';
+  export { default as buildConnector } from './lib/core/connect.js';`;
+
+const undiciDispatchers = {
+  name: 'undici-dispatchers',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^undici$/ }, () => ({ path: 'undici', namespace: 'part' }));
+    bundler.onLoad({ filter: /^undici$/, namespace: 'part' }, () => ({
+      contents: UNDICI_DISPATCHERS,
+      resolveDir: path.join(ROOT, 'node_modules', 'undici'),
+    }));
+  },
+};
+
+/** An audit's code is one classic script, as Node 20 can keep the bytecode of nothing else. */
+async function bundleAudit(outdir) {
+  const { metafile } = await build({
+    ...COMMON,
+    entryPoints: [RUN_COMMANDS],
+    outdir,
+    entryNames: 'audit-[hash]',
+    outExtension: { '.js': '.cjs' },
+    format: 'cjs',
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.url': 'scriptUrl' },
+    banner: { js: '(function(module,require,scriptUrl){"use strict";' },
+    footer: { js: '})' },
+    plugins: [undiciDispatchers, ...COMMON.plugins],
+    external: LEFT_OUT_OF_THE_COMMAND,
+  });
+  return { name: path.basename(Object.keys(metafile.outputs)[0]), inputs: metafile.inputs };
+}
+
+/** Gives the rest of the command that script in the place of its source. */
+function auditFrom(name) {
+  const source = fs.readFileSync(RUN_COMMANDS, 'utf8');
+  const names = source.match(/(?<=^export (?:async )?function )\w+/gm);
+  const contents = `import { runCachedScript } from './cached-script.js';
+    export const { ${names.join()} } = runCachedScript(new URL('./${name}', import.meta.url));`;
+  return {
+    name: 'audit-script',
+    setup(bundler) {
+      bundler.onLoad({ filter: /run-commands\.ts$/ }, (file) =>
+        file.path === RUN_COMMANDS ? { contents, loader: 'ts' } : undefined,
+      );
+    },
+  };
+}
+
 export async function bundleCommand(outdir) {
+  const audit = await bundleAudit(outdir);
   const { metafile } = await build({
     ...COMMON,
     entryPoints: { legwork: 'lib/cli/main.ts' },
     outdir,
     splitting: true,
     external: LEFT_OUT_OF_THE_COMMAND,
+    plugins: [auditFrom(audit.name), ...COMMON.plugins],
   });
-  fs.writeFileSync(path.join(outdir, 'LICENCES.txt'), licencesOf(Object.keys(metafile.inputs)));
+  const inputs = Object.keys({ ...audit.inputs, ...metafile.inputs });
+  fs.writeFileSync(path.join(outdir, 'LICENCES.txt'), licencesOf(inputs));
 }

@@ -19,14 +19,14 @@ import { showStartCheck } from './progress.js';
 import { lastPartialRunId } from './recent-runs.js';
 import { withPlatform, type CommandOptions } from './session.js';
 import { sourceOf } from './source-name.js';
-import { tell } from './terminal.js';
+import { clearStatusLine, tell } from './terminal.js';
 import { tuneV8 } from './tune-v8.js';
 
 function inSession(options: CommandOptions, work: (session: Session) => Promise<number>) {
   tuneV8();
   return withPlatform(options, (platform) =>
     untilInterrupted((signal) => work({ platform, signal, options })),
-  );
+  ).finally(clearStatusLine);
 }
 
 function showProjectUse({ request, project, given }: AuditPlan): void {

@@ -8,7 +8,7 @@ function printable(text: string): string {
   return text.replace(CONTROL_CHARACTERS, '\ufffd');
 }
 
-function clearStatusLine(): void {
+export function clearStatusLine(): void {
   if (hasStatusLine) process.stderr.write(CLEAR_LINE);
   hasStatusLine = false;
 }

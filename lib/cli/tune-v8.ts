@@ -1,11 +1,24 @@
 import { setFlagsFromString } from 'node:v8';
 
+/** Node's own bytecode fits only the default flags, so what an audit uses of Node is loaded first. */
+const NODE_MODULES = 'assert console crypto dns fs/promises http http2 os perf_hooks tls';
+
+const FLAGS = [
+  // Deep inlining costs an audit more in compiling than it wins back.
+  '--max-inlined-bytecode-size-cumulative=200',
+  // Likewise optimising code that is only warm. Later versions have a cheaper tier, and not this flag.
+  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=500000'] : []),
+  // Optimising undici's HTTP parser costs a quarter of a second, and it only reads headers.
+  '--no-wasm-tier-up',
+  '--no-wasm-dynamic-tiering',
+  // By default the heap may grow fourfold between collections, and most of it is garbage.
+  '--heap-growing-percent=30',
+  // What ran only at the start belongs in the script's cache too.
+  '--no-flush-bytecode',
+];
+
 /** For the command alone: a library has no business changing its host's engine. */
 export function tuneV8(): void {
-  // Deep inlining costs an audit more in compiling than it wins back.
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=200');
-  // Likewise optimising code that is only warm. Later versions have a cheaper tier, and not this flag.
-  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=500000');
-  // By default the heap may grow fourfold between collections, and most of it is garbage.
-  setFlagsFromString('--heap-growing-percent=30');
+  for (const name of NODE_MODULES.split(' ')) process.getBuiltinModule(name);
+  for (const flag of FLAGS) setFlagsFromString(flag);
 }
