@@ -1,13 +1,19 @@
-// Checks the source's types as `tsc --noEmit` does, then runs ESLint on everything. The two share
-// one compiler, as each would spend most of its time on working out the same types.
+// Checks the source's types as `tsc --noEmit` does, compares the library's with the released ones, and
+// runs ESLint on everything. All share one compiler, as each would spend most of its time on the same types.
 import { ESLint } from 'eslint';
 import ts from 'typescript';
+import { breaksBetween } from '../test/compat/breaks.mjs';
+import { readReleased } from '../test/compat/interfaces.mjs';
+import { libraryInterfaceOf } from '../test/compat/library-types.mjs';
 import { formatDiagnostics, programOf } from './compiler.mjs';
 import { ROOT } from './fingerprints.mjs';
 
 const program = programOf('tsconfig.json', { noEmit: true });
 const typeErrors = ts.getPreEmitDiagnostics(program);
 process.stdout.write(formatDiagnostics(typeErrors));
+
+const breaks = breaksBetween(readReleased('library'), libraryInterfaceOf(program));
+for (const line of breaks) console.log(`A released type is broken: ${line}`);
 
 const eslint = new ESLint({
   cwd: ROOT,
@@ -19,5 +25,6 @@ const eslint = new ESLint({
 const results = await eslint.lintFiles('.');
 process.stdout.write(await (await eslint.loadFormatter()).format(results));
 
-const hasFailed = typeErrors.length > 0 || results.some(({ errorCount }) => errorCount > 0);
+const hasFailed =
+  typeErrors.length + breaks.length > 0 || results.some(({ errorCount }) => errorCount > 0);
 process.exitCode = hasFailed ? 1 : 0;
