@@ -8,7 +8,7 @@ import {
   type ComparedRun,
 } from '../results/change-rows.js';
 import type { ResultFile } from '../results/result-file.js';
-import { PAGES, ROBOTS } from '../results/schema.js';
+import { narrowed, PAGES, ROBOTS } from '../results/schema.js';
 import { streamRows } from '../results/select.js';
 import { Absence } from './absence.js';
 import { changeOf } from './change.js';
@@ -16,7 +16,7 @@ import { appearedFindings, vanishedFindings } from './finding-changes.js';
 import { moverOf, originMapOf } from './origin-map.js';
 import { pageChanges } from './page-changes.js';
 import { barredIn, robotsChanges } from './robots-changes.js';
-import { narrowed, RunView } from './run-view.js';
+import { RunView } from './run-view.js';
 import { differingSettings, THRESHOLD_PREFIX } from './setting-digests.js';
 import type { Outlook } from './sight.js';
 import { limitOf, mayHaveMissedLinks, whyUrlSetsDiffer } from './url-set.js';

@@ -1,9 +1,8 @@
 import type { EarlierPages } from '../audit/site/earlier.js';
 import type { ResultFile } from '../results/result-file.js';
-import { PAGES } from '../results/schema.js';
+import { narrowed, PAGES } from '../results/schema.js';
 import { streamRows } from '../results/select.js';
 import { urlKey } from '../scope/url.js';
-import { narrowed } from './run-view.js';
 
 /** What checks may know of the baseline. Only pages that a sitemap dated are of use to them. */
 export function earlierPagesOf({ database }: ResultFile): EarlierPages {

@@ -1,11 +1,11 @@
 import type { CheckInfo, Finding } from '../audit/rows.js';
 import type { Change } from '../results/change-rows.js';
-import { FINDINGS, MUTED } from '../results/schema.js';
+import { narrowed, FINDINGS, MUTED } from '../results/schema.js';
 import { streamRows } from '../results/select.js';
 import { originOf } from '../scope/url.js';
 import { changeOf } from './change.js';
 import { GIVES_WAY_TO } from './grounds.js';
-import { narrowed, type RunView } from './run-view.js';
+import type { RunView } from './run-view.js';
 import { whyNotRechecked, whyUnseenBefore, type Outlook } from './sight.js';
 
 interface Unmatched {

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Json, PageRow } from '../audit/rows.js';
 import type { Change, ChangeKind } from '../results/change-rows.js';
-import { PAGES, type Table } from '../results/schema.js';
+import { narrowed, PAGES, type Table } from '../results/schema.js';
 import { idRanges, selectRows } from '../results/select.js';
 import { changeOf } from './change.js';
-import { comparisonKey, narrowed, type RunView } from './run-view.js';
+import { comparisonKey, type RunView } from './run-view.js';
 
 const PAGES_PER_BATCH = 500;
 

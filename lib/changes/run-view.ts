@@ -3,7 +3,7 @@ import { isGone } from '../audit/site/fates.js';
 import type { SkipReason } from '../facts/crawl.js';
 import { MAX_REDIRECT_HOPS } from '../facts/exchange.js';
 import type { ResultFile } from '../results/result-file.js';
-import { CHECKED, PAGES, RESOURCES, SKIPPED, type Table } from '../results/schema.js';
+import { CHECKED, narrowed, PAGES, RESOURCES, SKIPPED } from '../results/schema.js';
 import { streamRows } from '../results/select.js';
 import type { Summary } from '../results/summary.js';
 import { UNREAD_ERRORS } from '../results/tally.js';
@@ -32,15 +32,6 @@ interface PageStanding extends Pick<PageRow, 'audited' | 'carriedOver' | 'indexa
 }
 
 const UNREAD = new Set<string | null>(UNREAD_ERRORS);
-
-/** The same table with fewer columns, which is quicker to read. */
-export function narrowed<Row, Field extends keyof Row>(
-  { name, fields }: Table<Row>,
-  wanted: readonly Field[],
-): Table<Pick<Row, Field>> {
-  const kept = Object.fromEntries(wanted.map((field) => [field, fields[field]]));
-  return { name, fields: kept as Table<Pick<Row, Field>>['fields'] };
-}
 
 /** A session id is another in every run. */
 export function comparisonKey(url: string): string {

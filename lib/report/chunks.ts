@@ -1,5 +1,5 @@
-const CHUNK_BYTES = 256 * 1024;
-const MAX_BYTES_PER_UTF16_UNIT = 3;
+export const CHUNK_BYTES = 256 * 1024;
+export const MAX_BYTES_PER_UTF16_UNIT = 3;
 
 /** Chunks are views of one buffer, so each must be used up before the next is asked for. */
 export function* inChunks(texts: Iterable<string>): Generator<Buffer> {

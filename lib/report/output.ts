@@ -3,28 +3,26 @@ import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { indexabilityRecordsIn, type SummaryRecord } from '../results/indexability-records.js';
 import type { ResultFile } from '../results/result-file.js';
-import { FORMAT_VERSION } from '../results/schema.js';
+import { CHANGES, FINDINGS, PAGES, RESOURCES, SKIPPED, type Table } from '../results/schema.js';
 import { inChunks } from './chunks.js';
 import { renderDocument } from './html/document.js';
 import { loadModel } from './html/load-model.js';
 import { recordsCsv, recordsJson } from './indexability-files.js';
+import { linksCsv } from './links-csv.js';
 import { markdownSummary } from './markdown/summary.js';
+import { ndjsonOf } from './ndjson.js';
 import { OUTPUT_FILES, outputFilesOf, type OutputName } from './output-files.js';
 import { writeSitemapFolder } from './sitemaps/folder.js';
 import { sitemapFiles } from './sitemaps/sitemap-files.js';
 import { topicsOf } from './topics.js';
 import { workbookChunks } from './workbook/workbook.js';
-import { writeWhole } from './write-whole.js';
+import { copyWhole, writeWhole } from './write-whole.js';
 import { zipChunks } from './zip.js';
 
 type Writer = (result: ResultFile) => Iterable<Buffer> | AsyncIterable<Buffer>;
 
-function* ndjsonLines(rows: Iterable<object>): Generator<string> {
-  for (const row of rows) yield `${JSON.stringify({ formatVersion: FORMAT_VERSION, ...row })}\n`;
-}
-
-function ndjson(read: (result: ResultFile) => Iterable<object>): Writer {
-  return (result) => inChunks(ndjsonLines(read(result)));
+function ndjson<Row>(table: Table<Row>): Writer {
+  return (result) => ndjsonOf(result, table);
 }
 
 function csv(topic: keyof ReturnType<typeof topicsOf>): Writer {
@@ -40,18 +38,18 @@ const WRITERS: Record<OutputName, Writer> = {
   'report.xlsx': (result) => workbookChunks(result),
   'summary.md': text(markdownSummary),
   'sitemaps.zip': (result) => zipChunks(sitemapFiles(result)),
-  'pages.ndjson': ndjson((result) => result.pages()),
-  'resources.ndjson': ndjson((result) => result.resources()),
-  'findings.ndjson': ndjson((result) => result.findings()),
-  'skipped.ndjson': ndjson((result) => result.skipped()),
+  'pages.ndjson': ndjson(PAGES),
+  'resources.ndjson': ndjson(RESOURCES),
+  'findings.ndjson': ndjson(FINDINGS),
+  'skipped.ndjson': ndjson(SKIPPED),
   'fixes.csv': csv('fixes'),
   'pages.csv': csv('pages'),
   'findings.csv': csv('findings'),
   'muted.csv': csv('muted'),
-  'links.csv': csv('links'),
+  'links.csv': linksCsv,
   'canonicals.csv': csv('canonicals'),
   'hreflang.csv': csv('hreflang'),
-  'changes.ndjson': ndjson((result) => result.changes()),
+  'changes.ndjson': ndjson(CHANGES),
   'changes.csv': csv('changes'),
   'migration.csv': csv('migration'),
   'records.json': (result) => inChunks(recordsJson(indexabilityRecordsIn(result))),
@@ -60,9 +58,15 @@ const WRITERS: Record<OutputName, Writer> = {
   'summary.json': text((result) => `${JSON.stringify(result.summary(), null, 2)}\n`),
 };
 
+/** The bytes of one output file. Each chunk must be used up before the next is asked for. */
+export function outputChunks(result: ResultFile, name: OutputName): ReturnType<Writer> {
+  return WRITERS[name](result);
+}
+
 /** Writes one output file to `path`, whose folder must exist. */
 export function writeOutputFile(result: ResultFile, name: OutputName, path: string): Promise<void> {
-  return writeWhole(path, WRITERS[name](result));
+  if (name === 'result.sqlite') return copyWhole(result.path, path);
+  return writeWhole(path, outputChunks(result, name));
 }
 
 /** Writes every output file into `dir`, and the sitemaps also unpacked. */

@@ -40,7 +40,6 @@ export function topicsOf(result: ResultFile) {
     findings: topic(findingColumns(checks), () => result.findings()),
     muted: topic(mutedColumns(checks), () => result.muted()),
     pages: topic({ ...PAGE_COLUMNS, ...extractionColumns(result.summary()) }, () => result.pages()),
-    links: topic(LINK_COLUMNS, () => result.links()),
     failingLinks: topic(LINK_COLUMNS, () => result.links('failing')),
     resources: topic(RESOURCE_COLUMNS, () => result.resources()),
     skipped: topic(SKIPPED_COLUMNS, () => result.skipped()),

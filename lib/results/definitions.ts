@@ -15,6 +15,7 @@ export function definitionOf(table: AnyTable): string {
   return `${table.name} (\n  id INTEGER PRIMARY KEY,\n${columns.join(',\n')}\n)`;
 }
 
+/** With the two indexes that are loaded like tables. */
 export const CREATE_TABLES = `
 CREATE TABLE summary (json TEXT);
 ${TABLES.map((table) => `CREATE TABLE ${definitionOf(table)};`).join('\n')}
@@ -32,6 +33,8 @@ CREATE TABLE link_ids (
   rel TEXT,
   region TEXT
 );
+CREATE INDEX links_by_source ON link_ids (source_id);
+CREATE INDEX links_by_target ON link_ids (target_id, source_id);
 CREATE VIEW links AS
   SELECT link.id, source.url AS source, target.url AS target,
     link.text, link.rel, link.region, target.internal, target.status
@@ -60,7 +63,10 @@ CREATE INDEX canonicals_by_page ON canonicals (page);
 CREATE INDEX muted_by_url ON muted (url);
 CREATE INDEX sitemap_urls_by_url ON sitemap_urls (url);
 CREATE INDEX findings_by_code ON findings (code);
-CREATE INDEX findings_by_url ON findings (url);
+CREATE INDEX findings_by_url ON findings (url, severity, code);
+CREATE INDEX pages_by_redirect ON pages (redirect_to) WHERE redirect_to IS NOT NULL;
+CREATE INDEX canonicals_with_problems ON canonicals (id) WHERE problems <> '[]';
+CREATE INDEX hreflang_with_problems ON hreflang (id) WHERE problems <> '[]';
 CREATE INDEX resources_by_url ON resources (url);
 CREATE INDEX pages_by_indexable ON pages (indexable);
 CREATE INDEX pages_by_exclusion ON pages (not_indexable_because)
@@ -81,6 +87,4 @@ CREATE INDEX checked_by_url ON checked (url);
 CREATE INDEX waypoints_by_url ON waypoints (url);
 CREATE INDEX spellings_by_key ON spellings (url_key);
 CREATE INDEX urls_by_url ON urls (url);
-CREATE INDEX links_by_source ON link_ids (source_id);
-CREATE INDEX links_by_target ON link_ids (target_id, source_id);
 `;

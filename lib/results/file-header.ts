@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { HEADER, HEADER_BYTES } from '../sqlite/btree/format.js';
 import { APPLICATION_ID, FORMAT_VERSION } from './schema.js';
 
 /** The file is missing, damaged, of another kind or too new. The message is for the user. */
@@ -6,10 +7,7 @@ export class ResultFileError extends Error {
   override readonly name = 'ResultFileError';
 }
 
-// The layout of an SQLite database's header.
-const HEADER_BYTES = 100;
 const MAGIC = 'SQLite format 3\0';
-const OFFSET = { pageSize: 16, pageCount: 28, userVersion: 60, applicationId: 68 };
 
 function readHeader(path: string): { header: Buffer; fileBytes: number } {
   let descriptor: number | undefined;
@@ -32,18 +30,18 @@ export function assertResultFile(path: string): void {
   const { header, fileBytes } = readHeader(path);
   if (
     header.toString('latin1', 0, MAGIC.length) !== MAGIC ||
-    header.readUInt32BE(OFFSET.applicationId) !== APPLICATION_ID
+    header.readUInt32BE(HEADER.applicationId) !== APPLICATION_ID
   ) {
     throw new ResultFileError(`${path} is not a Legwork result file.`);
   }
-  const version = header.readUInt32BE(OFFSET.userVersion);
+  const version = header.readUInt32BE(HEADER.userVersion);
   if (version > FORMAT_VERSION) {
     throw new ResultFileError(
       `${path} has format version ${version}, and this Legwork reads up to version ` +
         `${FORMAT_VERSION}. Update Legwork to open it.`,
     );
   }
-  if (fileBytes < header.readUInt16BE(OFFSET.pageSize) * header.readUInt32BE(OFFSET.pageCount)) {
+  if (fileBytes < header.readUInt16BE(HEADER.pageSize) * header.readUInt32BE(HEADER.pageCount)) {
     throw new ResultFileError(`The result file ${path} is damaged: its end is missing.`);
   }
 }

@@ -1,3 +1,4 @@
+import type { BulkLoad } from '../sqlite/bulk-load.js';
 import type { Database, SqlValue } from '../sqlite/database.js';
 import { columnsOf, type ColumnType, type Table } from './schema.js';
 
@@ -13,9 +14,10 @@ const UNSTORABLE_ESCAPE = /\\(?:\\|u0000|ud[89a-f][0-9a-f]{2})/g;
 
 /** JSON can escape a NUL or a lone surrogate, but SQL that extracts one gets broken text. */
 export function storableJson(value: unknown): string {
-  return JSON.stringify(value).replace(UNSTORABLE_ESCAPE, (escape) =>
-    escape === '\\\\' ? escape : '\uFFFD',
-  );
+  if (value === null) return 'null';
+  const json = JSON.stringify(value);
+  if (!json.includes('\\u')) return json;
+  return json.replace(UNSTORABLE_ESCAPE, (escape) => (escape === '\\\\' ? escape : '\uFFFD'));
 }
 
 /** Inserts many rows with each statement, as a call into libsql costs more than a row does. */
@@ -59,19 +61,37 @@ function storable(value: unknown, type: ColumnType): SqlValue {
   return typeof value === 'number' ? value : null;
 }
 
-/** `observe` sees each row on its way in, so that the rows need to be made only once. */
-export function insertRows<Row>(
-  database: Database,
+/** Adds rows to a table of an open database. */
+export function insertRows<Row>(database: Database, table: Table<Row>, rows: Iterable<Row>): void {
+  const columns = columnsOf(table);
+  const names = columns.map(({ name }) => name);
+  const insert = new BatchInsert(database, table.name, names);
+  for (const row of rows) {
+    insert.add(...columns.map(({ field, type }) => storable(row[field], type)));
+  }
+  insert.finish();
+}
+
+/** Fills a table of a new file. `observe` sees each row, so that the rows need to be made only once. */
+export function loadRows<Row>(
+  into: BulkLoad,
   table: Table<Row>,
   rows: Iterable<Row>,
   observe?: (row: Row) => void,
 ): void {
   const columns = columnsOf(table);
-  const names = columns.map(({ name }) => name);
-  const insert = new BatchInsert(database, table.name, names);
-  for (const row of rows) {
-    observe?.(row);
-    insert.add(...columns.map(({ field, type }) => storable(row[field], type)));
-  }
-  insert.finish();
+  into.table(table.name, (loader) => {
+    for (const row of rows) {
+      observe?.(row);
+      for (const { field, type } of columns) {
+        const value = row[field];
+        if (type === 'json') loader.text(storableJson(value));
+        else if (typeof value === 'string') loader.text(value);
+        else if (typeof value === 'number') loader.number(value);
+        else if (typeof value === 'boolean') loader.number(value ? 1 : 0);
+        else loader.null();
+      }
+      loader.endRow();
+    }
+  });
 }

@@ -1,6 +1,7 @@
 import type { Database } from '../sqlite/database.js';
 import { definitionOf } from './definitions.js';
 import { columnsOf, TABLES } from './schema.js';
+import { storedColumnsOf } from './select.js';
 
 /**
  * Gives a file the tables and columns that were added after it was written, empty and null, so
@@ -11,8 +12,7 @@ export function fillInAdditions(database: Database): Set<string> {
   const absent = new Set<string>();
   const statements: string[] = [];
   for (const table of TABLES) {
-    const sql = 'SELECT name FROM pragma_table_info(?)';
-    const stored = database.all<{ name: string }>(sql, [table.name]).map(({ name }) => name);
+    const stored = storedColumnsOf(database, table.name);
     const added = columnsOf(table).filter(({ name }) => !stored.includes(name));
     if (stored.length === 0) {
       absent.add(table.name);

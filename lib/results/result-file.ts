@@ -33,6 +33,7 @@ import {
   HREFLANG,
   MIGRATION,
   MUTED,
+  narrowed,
   PAGES,
   RESOURCES,
   ROBOTS,
@@ -99,13 +100,11 @@ export class ResultFile {
   }
 
   /** Those that were audited, with what a sitemap says of them. */
-  indexablePages(): Generator<Pick<PageRow, 'url' | 'lastmod'>> {
-    const listed = { name: PAGES.name, fields: { url: 'text', lastmod: 'text' } } as const;
-    return streamRows<Pick<PageRow, 'url' | 'lastmod'>>(
-      this.database,
-      listed,
-      'indexable AND audited',
-    );
+  *indexablePages(): Generator<Pick<PageRow, 'url' | 'lastmod'>> {
+    const table = narrowed(PAGES, ['url', 'lastmod', 'indexable', 'audited']);
+    for (const { url, lastmod, indexable, audited } of streamRows(this.database, table)) {
+      if (indexable && audited) yield { url, lastmod };
+    }
   }
 
   findings(): Generator<Finding> {

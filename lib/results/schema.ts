@@ -271,6 +271,15 @@ export function columnsOf<Row>(table: Table<Row>): Column<Row>[] {
   return fields.map((field) => ({ field, name: columnName(field), type: table.fields[field] }));
 }
 
+/** The same table with fewer columns, which is quicker to read. */
+export function narrowed<Row, Field extends keyof Row>(
+  { name, fields }: Table<Row>,
+  wanted: readonly Field[],
+): Table<Pick<Row, Field>> {
+  const kept = Object.fromEntries(wanted.map((field) => [field, fields[field]]));
+  return { name, fields: kept as Table<Pick<Row, Field>>['fields'] };
+}
+
 /** A table of any kind of row. */
 export type AnyTable = Table<Record<string, unknown>>;
 

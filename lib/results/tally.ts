@@ -1,6 +1,6 @@
 import type { Audit } from '../audit/analysis.js';
 import { MIGRATION_VERDICTS, type MigrationRow } from '../audit/migration-row.js';
-import type { Fix, PageRow, ResourceRow, Severity, SkippedRow } from '../audit/rows.js';
+import type { Finding, Fix, PageRow, ResourceRow, Severity, SkippedRow } from '../audit/rows.js';
 import { FORMAT_VERSION } from './schema.js';
 import type { RunInfo, SegmentSummary, Summary, TopFix } from './summary.js';
 
@@ -31,6 +31,11 @@ export class Tally {
   readonly #resources = { checked: 0, unchecked: 0 };
   readonly #externalLinks = { checked: 0, unchecked: 0 };
   readonly #skippedByReason: Record<string, number> = {};
+  readonly #bySeverity: Record<Severity, number> = { error: 0, warning: 0, notice: 0 };
+  readonly #byCode: Record<string, number> = {};
+  readonly #topFixes: TopFix[] = [];
+  #faults = 0;
+  #muted = 0;
   readonly #audit: Audit;
   #verdicts: Summary['migration'];
   readonly #segments = new Map<string | null, SegmentSummary>();
@@ -41,10 +46,21 @@ export class Tally {
       const counts = { pages: 0, indexable: 0, errors: 0, warnings: 0, notices: 0 };
       this.#segments.set(name, { name, ...counts });
     }
-    for (const { segment, severity } of audit.findings) {
-      const counts = this.#segments.get(segment);
-      if (counts !== undefined) counts[SEGMENT_COUNTS[severity]]++;
-    }
+  }
+
+  finding({ code, severity, segment }: Finding): void {
+    this.#bySeverity[severity]++;
+    this.#byCode[code] = (this.#byCode[code] ?? 0) + 1;
+    const counts = this.#segments.get(segment);
+    if (counts !== undefined) counts[SEGMENT_COUNTS[severity]]++;
+  }
+
+  muted(): void {
+    this.#muted++;
+  }
+
+  fix(fix: Fix): void {
+    if (fix.nature === 'fault' && ++this.#faults <= TOP_FIXES) this.#topFixes.push(topFixOf(fix));
   }
 
   page({ indexable, error, audited, carriedOver, segment }: PageRow): void {
@@ -75,15 +91,8 @@ export class Tally {
   }
 
   summary(run: RunInfo): Summary {
-    const { score, findings, fixes, muted, overview } = this.#audit;
-    const findingsBySeverity: Record<Severity, number> = { error: 0, warning: 0, notice: 0 };
-    const findingsByCode: Record<string, number> = {};
-    for (const { code, severity } of findings) {
-      findingsBySeverity[severity]++;
-      findingsByCode[code] = (findingsByCode[code] ?? 0) + 1;
-    }
+    const { score, overview } = this.#audit;
     const { crawled, indexable, unread, carriedOver, notAudited } = this.#pages;
-    const faults = fixes.filter(({ nature }) => nature === 'fault');
     const skipped = this.#skippedByReason;
     const pagesKnown = crawled + (skipped['max-pages'] ?? 0) + (skipped['not-reached'] ?? 0);
     // Field by field: a caller's record may hold more than `RunInfo`, such as settings.
@@ -114,11 +123,11 @@ export class Tally {
         resources: this.#resources,
         externalLinks: this.#externalLinks,
       },
-      findingsBySeverity,
-      findingsByCode,
-      findingsMuted: muted.length,
-      fixCount: faults.length,
-      topFixes: faults.slice(0, TOP_FIXES).map(topFixOf),
+      findingsBySeverity: this.#bySeverity,
+      findingsByCode: this.#byCode,
+      findingsMuted: this.#muted,
+      fixCount: this.#faults,
+      topFixes: this.#topFixes,
       ...(this.#verdicts && { migration: this.#verdicts }),
       segments: [...this.#segments.values()],
       traps: overview.traps,

@@ -1,4 +1,5 @@
 import { countOf } from '../../audit/format.js';
+import { hasFailingLinks } from '../../results/link-table.js';
 import type { ResultFile } from '../../results/result-file.js';
 import type { Summary } from '../../results/summary.js';
 import type { Cell } from '../csv.js';
@@ -37,7 +38,9 @@ function sheetsOf(result: ResultFile): Sheet[] {
     { name: 'Hreflang', topic: topics.hreflang, file: 'hreflang.csv' },
     { name: 'Skipped', topic: topics.skipped, file: 'skipped.ndjson' },
     { name: 'Muted', topic: topics.muted, file: 'muted.csv' },
-  ].filter(({ topic }) => hasRows(topic));
+  ].filter(({ topic }) =>
+    topic === topics.failingLinks ? hasFailingLinks(result.database) : hasRows(topic),
+  );
   return [...always, ...whenFilled].map((sheet) => ({ ...sheet, counts: noCounts() }));
 }
 

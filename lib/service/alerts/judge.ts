@@ -3,15 +3,15 @@ import { decide } from '../../alerts/decide.js';
 import { observedInSample } from '../../alerts/indexability.js';
 import type { Told } from '../../alerts/news.js';
 import type { Outcome } from '../../alerts/run-messages.js';
-import { comparisonKey, narrowed } from '../../changes/run-view.js';
+import { comparisonKey } from '../../changes/run-view.js';
 import { isIndexabilityRun, type RunRecord } from '../../crawl/run/record.js';
 import { MAX_REDIRECT_HOPS } from '../../facts/exchange.js';
 import { parseVersioned } from '../../platform/format.js';
 import type { Platform } from '../../platform/ports.js';
 import { indexabilityRecordsIn } from '../../results/indexability-records.js';
 import type { ResultFile } from '../../results/result-file.js';
-import { PAGES } from '../../results/schema.js';
-import { streamRows } from '../../results/select.js';
+import { narrowed, PAGES } from '../../results/schema.js';
+import { streamRowsWhere } from '../../results/select.js';
 import { UNREAD_ERRORS } from '../../results/tally.js';
 import { alertsOf } from '../../settings/alerts.js';
 import { runIdsOf, type Project } from '../projects.js';
@@ -49,7 +49,11 @@ function remember({ blobs }: Platform, key: string, told: Told): Promise<void> {
 /** The pages say how a pinned URL was spelt in the end; the settings have those that were not requested. */
 function pinnedIn(result: ResultFile, { settings }: RunRecord): Set<string> {
   if (settings.pinnedUrls.length === 0) return new Set();
-  const pages = streamRows(result.database, narrowed(PAGES, ['url']), `sources LIKE '%"pinned"%'`);
+  const pages = streamRowsWhere(
+    result.database,
+    narrowed(PAGES, ['url']),
+    `sources LIKE '%"pinned"%'`,
+  );
   const keys = new Set<string>();
   for (const first of [...settings.pinnedUrls, ...Array.from(pages, ({ url }) => url)]) {
     let url: string | null = first;
