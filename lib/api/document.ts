@@ -7,6 +7,7 @@ import { EXPLORING_OPERATIONS } from './routes/exploring.js';
 import { EXTRACTION_OPERATIONS } from './routes/extraction.js';
 import { INDEXABILITY_OPERATIONS } from './routes/indexability.js';
 import { CONNECTOR_OPERATIONS } from './routes/connectors.js';
+import { INSTALLATION_OPERATIONS } from './routes/installation.js';
 import { PROJECT_OPERATIONS } from './routes/projects.js';
 import { RECHECK_OPERATIONS } from './routes/rechecks.js';
 import { RESULT_OPERATIONS } from './routes/results.js';
@@ -25,6 +26,7 @@ const BY_TAG = {
   Alerts: ALERT_OPERATIONS,
   Connectors: CONNECTOR_OPERATIONS,
   Account: ACCOUNT_OPERATIONS,
+  Installation: INSTALLATION_OPERATIONS,
 };
 
 /** The method and path of each operation, with the types of its query, body and reply. */

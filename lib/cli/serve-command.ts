@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createApp } from '../api/app.js';
 import { ResourceServer } from '../oauth/resource-server.js';
 import type { Service } from '../service/accounts/caller.js';
-import { listKeys } from '../service/accounts/keys.js';
+import { removeOperatorKey, renewOperatorKey } from '../service/accounts/keys.js';
 import { localCallerLimits } from '../settings/caller-limits.js';
 import { InputError } from '../settings/parse.js';
 import { untilInterrupted } from './interrupt.js';
@@ -21,6 +21,7 @@ export interface ServeOptions extends OAuthFlags, MailFlags {
   allowPrivate?: boolean;
   rateLimit?: number;
   publicUrl?: string;
+  link?: boolean;
 }
 
 export interface Serving {
@@ -66,19 +67,27 @@ export async function startServing(options: ServeOptions, log = logFault): Promi
   }
 }
 
+/** Each start ends the link of the one before, so a key in an old log opens nothing. */
+async function renewWayIn({ platform, publicUrl = '' }: Service, { link, data }: ServeOptions) {
+  if (link !== false) {
+    const token = await renewOperatorKey(platform);
+    return `Open the web app, signed in until the next start: ${publicUrl}/#key=${token}`;
+  }
+  await removeOperatorKey(platform);
+  return `The web app is at ${publicUrl}/ and takes a key: ${commandLine('keys create', { data })}`;
+}
+
 export function serve(options: ServeOptions): Promise<void> {
   return untilInterrupted(async (signal) => {
     const { data } = options;
     const mailRoute = await withPlatform({ data }, (platform) => mailRouteOf(platform, options));
     const serving = await startServing(options);
     try {
+      const wayIn = await renewWayIn(serving.service, options);
       answer(`Legwork is serving on ${serving.url}`);
+      tell(wayIn);
       tell('The API is under /v1, its reference at /v1/reference, and MCP at /mcp.');
       tell(`Alerts are mailed ${mailRoute}.`);
-      const keys = await listKeys(serving.service.platform, null);
-      if (keys.every(({ revokedAt }) => revokedAt !== null)) {
-        tell(`There is no key yet: ${commandLine('keys create', { data })}`);
-      }
       if (!signal.aborted) await once(signal, 'abort');
     } finally {
       await serving.close();

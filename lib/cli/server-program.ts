@@ -11,11 +11,12 @@ const DEFAULT_PORT = 8750;
 function addServeCommand(program: Command): void {
   const serve = program
     .command('serve')
-    .description('serve the HTTP API and MCP on 127.0.0.1, and run their audits')
+    .description('serve the web app, the HTTP API and MCP on 127.0.0.1, and run their audits')
     .option('--port <n>', 'the port, or 0 for a free one', wholeFrom(0, 65_535), DEFAULT_PORT)
     .option('--max-pages <n>', 'the most pages that an audit may have (default: 500)', wholeFrom(1))
     .option('--allow-private', 'allow http, ports, and private or loopback hosts')
     .option('--rate-limit <n>', 'requests a minute for each key (default: 1200)', wholeFrom(1))
+    .option('--no-link', "print no sign-in link, and keep no operator's key")
     .option('--public-url <url>', 'where a proxy in front is reached, for the links in alerts');
   withOAuthOptions(withMailOptions(serve)).action(async () => {
     await (await import('./serve-command.js')).serve(serve.optsWithGlobals<ServeOptions>());

@@ -1,5 +1,5 @@
 import type { Platform } from '../platform/ports.js';
-import { Installation } from '../settings/installation.js';
+import { Installation, type Exclusions } from '../settings/installation.js';
 import { parseInput } from '../settings/parse.js';
 import { sealSecrets, unmaskSecrets } from './secrets.js';
 import { VersionedRecord } from '../platform/versioned-record.js';
@@ -19,4 +19,11 @@ export async function replaceInstallation(platform: Platform, input: unknown): P
   const given = unmaskSecrets(parseInput(Installation, input), await readInstallation(platform));
   const settings = sealSecrets(given, platform.secrets);
   await recordOn(platform).update(() => ({ settings }));
+}
+
+/** Leaves every other setting as it is stored, sealed secrets included. */
+export async function changeExclusions(platform: Platform, changes: Partial<Exclusions>) {
+  await recordOn(platform).update((stored) => ({
+    settings: { ...(stored?.settings ?? Installation.parse({})), ...changes },
+  }));
 }

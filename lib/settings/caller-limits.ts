@@ -4,6 +4,7 @@ import { OPERATOR_SETTINGS, type Settings, type SettingsInput } from './settings
 import { defaultSitemapEntries } from './sources.js';
 
 export const DEFAULT_PAGE_CEILING = 500;
+const FORM_PAGE_CEILING = 200;
 const LEGS_FOR_THE_DEFAULT = 5;
 
 /** What an operator allows the callers of the HTTP API and MCP. */
@@ -25,6 +26,11 @@ const FIXED_CEILINGS = { concurrency: 32, maxPageBytes: 32 * 2 ** 20 };
 
 export function legsFor(maxPages: number): number {
   return LEGS_FOR_THE_DEFAULT * Math.ceil(maxPages / DEFAULT_PAGE_CEILING);
+}
+
+/** The most pages that the web app's form offers. */
+export function formCeilingOf({ maxPages }: CallerLimits): number {
+  return maxPages > DEFAULT_PAGE_CEILING ? maxPages : Math.min(maxPages, FORM_PAGE_CEILING);
 }
 
 export function localCallerLimits(

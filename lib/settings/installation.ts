@@ -8,6 +8,7 @@ import type { SettingsInput } from './settings.js';
 /** What holds for every run that one installation starts. */
 const RUN_DEFAULTS = z.strictObject({ ...EXTERNAL_EXCLUSIONS, proxy: ProxyUrl });
 export type RunDefaults = z.output<typeof RUN_DEFAULTS>;
+export type Exclusions = Omit<RunDefaults, 'proxy'>;
 
 export const ArchiveAfterMonths = whole(1)
   .max(1200)

@@ -3,11 +3,13 @@
 //   writes                a read-only key is refused
 //   strangerGets          the status for another account (default: 404)
 //   projectKeyGets        the status for another project's key (default: the stranger's)
+//   operatorOnly          the owner is refused too, and the operator's key gets in
 //   order                 the owner's requests that destroy something go last
 // A file may also export `prepare(ask, made)`, whose fields join `theirs` and `own`.
 import fs from 'node:fs';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
 import { serveDemoShop } from '../../lib/cli/demo-shop/server.js';
+import { renewOperatorKey } from '../../lib/service/accounts/keys.js';
 import { audited, clientOf, ended, serveApi } from '../support/api.js';
 import { operationsOf, replyCheckerFor } from './described.js';
 
@@ -101,8 +103,10 @@ test("an idempotency key of one account is nothing to another's", async () => {
 });
 
 // Were a case's request wrong, everyone would be kept out, and the tests above would prove nothing.
-test.each(CASES)('$id lets the owner in', async ({ request }) => {
-  const { status, text } = await theirs.ask(...request(theirs, theirs));
+test.each(CASES)('$id lets the owner in', async ({ request, operatorOnly }) => {
+  if (operatorOnly) await expectKeptOut(theirs.ask, request(theirs, theirs), 403);
+  const ask = operatorOnly ? askWith(await renewOperatorKey(server.service.platform)) : theirs.ask;
+  const { status, text } = await ask(...request(theirs, theirs));
   expect(`${status} ${text}`).toMatch(/^(?:2\d\d|409) /);
   if (status === 202) await ended(theirs.ask, JSON.parse(text).runId);
   expect(server.faults).toEqual([]);

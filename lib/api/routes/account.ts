@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { readCredits } from '../../service/accounts/credits.js';
 import { KeyFields } from '../../service/accounts/keys.js';
+import { canRender } from '../../service/calls/installation.js';
 import { addKey, revokeOwnKey, visibleKeys } from '../../service/calls/keys.js';
 import { listLedger } from '../../service/calls/ledger.js';
+import { formCeilingOf } from '../../settings/caller-limits.js';
 import { operation } from '../operation.js';
 import { Person } from '../schemas/audit.js';
 import { pageOf, pageQuery } from '../schemas/paging.js';
@@ -44,6 +46,10 @@ export const ACCOUNT_OPERATIONS = [
       projectId,
       limits: z.object({
         maxPages: count,
+        formMaxPages: count.describe(
+          'The most that the web app offers: 200, unless the ceiling was raised.',
+        ),
+        canRender: z.boolean().describe('There is a browser for the setting `render`.'),
         maxLegs: count,
         legSeconds: z.number(),
         allowPrivate: z.boolean(),
@@ -53,7 +59,12 @@ export const ACCOUNT_OPERATIONS = [
     answer({ call }) {
       const { id: keyId, ...caller } = call.caller;
       const { maxPages, maxLegs, legSeconds, allowPrivate, regions = [] } = call.limits;
-      return { keyId, ...caller, limits: { maxPages, maxLegs, legSeconds, allowPrivate, regions } };
+      const ceilings = { maxPages, formMaxPages: formCeilingOf(call.limits), maxLegs, legSeconds };
+      return {
+        keyId,
+        ...caller,
+        limits: { ...ceilings, canRender: canRender(call), allowPrivate, regions },
+      };
     },
   }),
   operation({

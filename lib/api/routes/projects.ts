@@ -1,13 +1,16 @@
 import { z } from 'zod';
 import type { Call } from '../../service/accounts/caller.js';
 import { ownProject } from '../../service/calls/access.js';
+import { listAudits } from '../../service/calls/audits.js';
 import { addProject, editProject } from '../../service/calls/projects.js';
 import { listProjects, removeProject } from '../../service/calls/projects.js';
 import { applyProjectSettings } from '../../service/calls/schedules.js';
+import { rowOf } from '../../service/calls/status.js';
 import type { Project } from '../../service/projects.js';
 import { nextRunAtOf } from '../../service/schedules/view.js';
 import { maskSecrets } from '../../service/secrets.js';
 import { operation } from '../operation.js';
+import { AuditRow } from '../schemas/audit.js';
 import { pageOf, pageQuery } from '../schemas/paging.js';
 import { SentSettings, ShownSettings } from '../schemas/settings.js';
 
@@ -71,11 +74,23 @@ export const PROJECT_OPERATIONS = [
     method: 'get',
     path: '/projects',
     summary: 'List projects, by name',
-    query: pageQuery(50, 100),
-    reply: pageOf(ShownProject),
-    async answer({ call, query }) {
-      const { items, nextCursor } = await listProjects(call, query);
-      return { items: await Promise.all(items.map((each) => shown(call, each))), nextCursor };
+    query: pageQuery(50, 100).extend({
+      runs: z.int().min(1).max(20).optional().describe("Adds that many of each project's audits."),
+    }),
+    reply: pageOf(
+      ShownProject.extend({ runs: z.array(AuditRow).optional().describe('The newest first.') }),
+    ),
+    async answer({ call, query: { runs: limit, ...page } }) {
+      const runsOf = async (project: string) =>
+        limit === undefined
+          ? undefined
+          : (await listAudits(call, { project, limit })).items.map(rowOf);
+      const listed = async (each: Project) => ({
+        ...(await shown(call, each)),
+        runs: await runsOf(each.id),
+      });
+      const { items, nextCursor } = await listProjects(call, page);
+      return { items: await Promise.all(items.map(listed)), nextCursor };
     },
   }),
   operation({

@@ -4,10 +4,12 @@ import type { Platform } from '../../platform/ports.js';
 import { parseInput } from '../../settings/parse.js';
 import { Refusal } from '../refusal.js';
 import { bodyOf, recordsIn, VersionedRecord } from '../../platform/versioned-record.js';
-import type { Caller } from './caller.js';
+import { LOCAL_CALLER, type Caller } from './caller.js';
 
 const COLLECTION = 'keys';
 const FORMAT_VERSION = 1;
+/** Only the holder of this one key is known to be the operator. No API call can make it. */
+const OPERATOR_KEY_ID = '0'.repeat(16);
 const TOKEN = /^lw_([\da-f]{16})_([\da-f]{48})$/;
 
 export const AccountName = z.string().regex(/^[a-z\d][a-z\d._-]{0,62}$/, {
@@ -53,13 +55,15 @@ export function looksLikeKey(token: string): boolean {
   return token.startsWith('lw_');
 }
 
-/** The token is returned this once. An account exists as soon as a key names it. */
-export async function createKey(
+type Reach = Pick<ApiKey, 'account' | 'projectId'>;
+
+function mint(
   platform: Platform,
-  { account, projectId }: Pick<ApiKey, 'account' | 'projectId'>,
+  id: string,
+  { account, projectId }: Reach,
   fields: z.input<typeof KeyFields>,
-): Promise<{ key: ApiKey; token: string }> {
-  const [id, secret] = [randomBytes(8).toString('hex'), randomBytes(24).toString('hex')];
+) {
+  const secret = randomBytes(24).toString('hex');
   const key = {
     id,
     ...parseInput(z.object({ account: AccountName }), { account }),
@@ -69,9 +73,34 @@ export async function createKey(
     revokedAt: null,
   };
   const sha256 = hashOf(secret).toString('hex');
-  await recordOf(platform, id).create({ key, sha256 }, { active: false });
-  return { key, token: `lw_${id}_${secret}` };
+  return { stored: { key, sha256 }, token: `lw_${id}_${secret}` };
 }
+
+/** The token is returned this once. An account exists as soon as a key names it. */
+export async function createKey(
+  platform: Platform,
+  reach: Reach,
+  fields: z.input<typeof KeyFields>,
+): Promise<{ key: ApiKey; token: string }> {
+  const id = randomBytes(8).toString('hex');
+  const { stored, token } = mint(platform, id, reach, fields);
+  await recordOf(platform, id).create(stored, { active: false });
+  return { key: stored.key, token };
+}
+
+/** The token for the sign-in link of `legwork serve`. The one before stops working. */
+export async function renewOperatorKey(platform: Platform): Promise<string> {
+  const reach = { account: LOCAL_CALLER.account, projectId: null };
+  const { stored, token } = mint(platform, OPERATOR_KEY_ID, reach, { name: 'Operator' });
+  await recordOf(platform, OPERATOR_KEY_ID).updated(() => stored, { active: false });
+  return token;
+}
+
+export async function removeOperatorKey(platform: Platform): Promise<void> {
+  await recordOf(platform, OPERATOR_KEY_ID).remove();
+}
+
+export const isOperator = ({ id }: Caller) => id === OPERATOR_KEY_ID;
 
 /** The oldest first. `account` is null only for the operator, who sees every account's. */
 export async function listKeys({ records }: Platform, account: string | null): Promise<ApiKey[]> {

@@ -47,7 +47,9 @@ export function listAudits(
   call: Call,
   { project, ...page }: PageRequest & { project?: string },
 ): Promise<Paged<RunRecord>> {
-  return pageOf(page, (after) => auditsAfter(call, project, after));
+  return pageOf(['audits', call.caller.account, project], page, (after) =>
+    auditsAfter(call, project, after),
+  );
 }
 
 /** Returns when the run has ended or is paused, or when the time is up. */

@@ -32,7 +32,8 @@ export async function listEntities(
 ): Promise<Paged<Entity> & { number: number }> {
   const { folder, output } = await latestOutputOf(call, named);
   const { number } = output;
-  const [ofRun = String(number), after] = positionAt(cursor)?.split('.') ?? [];
+  const list = ['entities', named.project, named.connector];
+  const [ofRun = String(number), after] = positionAt(list, cursor)?.split('.') ?? [];
   if (ofRun !== String(number)) {
     throw new Refusal('conflict', 'The connector has run again since this cursor. Begin anew.');
   }
@@ -46,7 +47,7 @@ export async function listEntities(
     characters += JSON.stringify(entity).length;
     const last = items.at(-1);
     if (last !== undefined && (items.length === limit || characters > CHARACTERS_A_PAGE)) {
-      return { number, items, nextCursor: cursorAt(`${number}.${last.id}`) };
+      return { number, items, nextCursor: cursorAt(list, `${number}.${last.id}`) };
     }
     items.push(entity);
   }

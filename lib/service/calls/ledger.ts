@@ -7,5 +7,7 @@ export async function listLedger(
   page: PageRequest,
 ): Promise<Paged<LedgerEntry>> {
   assertWholeAccount(caller, "read the ledger, which names other projects' audits");
-  return pageOf(page, (after) => ledgerOf(platform, caller.account, after));
+  return pageOf(['ledger', caller.account], page, (after) =>
+    ledgerOf(platform, caller.account, after),
+  );
 }

@@ -61,7 +61,7 @@ function changedSettings(saved: SettingsInput, { settings = {}, unset = [] }: Pr
 
 /** In order of name. */
 export function listProjects(call: Call, page: PageRequest): Promise<Paged<Project>> {
-  return pageOf(page, async function* (after = '') {
+  return pageOf(['projects', call.caller.account], page, async function* (after = '') {
     for (const named of await visibleProjects(call)) {
       const item =
         named.name > after && (await projectNamed(call.platform, call.caller.account, named));

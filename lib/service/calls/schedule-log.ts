@@ -115,7 +115,9 @@ export async function readCrawlLog(
   return {
     upcoming: soonest.slice(0, most),
     hasMoreUpcoming: soonest.length > most,
-    ...(await pageOf(page, (after) => historyOf(call, owner, projects, after))),
+    ...(await pageOf(['crawl-log', owner.account, owner.projectId], page, (after) =>
+      historyOf(call, owner, projects, after),
+    )),
   };
 }
 

@@ -60,7 +60,7 @@ export async function listSchedules(
 ): Promise<Paged<ScheduleView>> {
   const { platform, caller } = call;
   const schedules = await schedulesOf(platform, await ownerFor(call, asked));
-  return pageOf(page, async function* (after = '') {
+  return pageOf(['schedules', caller.account, asked], page, async function* (after = '') {
     for (const schedule of schedules) {
       const position = positionOf({ createdAt: schedule.createdAt, runId: schedule.id });
       const project =
