@@ -13,12 +13,14 @@ import type { CheckInfo } from './rows.js';
 import { scoreOf } from './score.js';
 import { clickPaths } from './site/depth.js';
 import type { EarlierPages } from './site/earlier.js';
+import { toPage } from './site/kept-page.js';
 import { LinkGraph } from './site/link-graph.js';
 import { migrationRows } from './site/migration.js';
 import { noindexHosts, withoutNoindex } from './site/noindex-hosts.js';
-import { toPage, type Page } from './site/page.js';
+import type { Page } from './site/page.js';
 import { trapsWorthTelling } from './site/real-traps.js';
 import { renderSummaryOf } from './site/rendering.js';
+import { stopSharing } from './site/sharing.js';
 import { canonicalRows, hreflangRows } from './site/signal-tables.js';
 import { Site } from './site/site.js';
 import { UrlTable } from './site/url-table.js';
@@ -51,7 +53,7 @@ export interface AuditContext {
 
 /** Analyses a crawl. The result does not depend on the order in which the pages are added. */
 export class AuditBuilder {
-  readonly #outline: CrawlOutline;
+  #outline: CrawlOutline;
   /** These hold any text, so the outline that the checks see is without them. */
   readonly #notUrls: SkippedUrl[];
   readonly #settings: Settings;
@@ -70,6 +72,9 @@ export class AuditBuilder {
     this.#urls = new UrlTable(
       [...pages, ...targets, ...skipped, ...sitemaps].map(({ url }) => url),
     );
+    for (const { visit } of sitemaps) {
+      for (const entry of visit?.facts?.entries ?? []) entry.url = this.#urls.asHeld(entry.url);
+    }
     this.#graph = new LinkGraph(this.#urls, pages.length);
     this.#pages = pages.map(() => null);
   }
@@ -90,6 +95,10 @@ export class AuditBuilder {
       if (page === null) throw new Error(`${this.#urls.url(id)} was never added`);
       return page;
     });
+    // A page says all that the outline said of it.
+    this.#outline = { ...this.#outline, pages };
+    this.#graph.seal();
+    stopSharing(this.#urls);
     const [outline, settings] = [this.#outline, this.#settings];
     const parts = { ...this.#context, outline, settings, urls: this.#urls, graph: this.#graph };
     const asServed = new Site({ ...parts, pages });

@@ -3,10 +3,17 @@ import { parseVersioned, StorageError } from '../platform/format.js';
 import type { Blobs } from '../platform/ports.js';
 import type { Settings } from '../settings/settings.js';
 import { Frontier, type FrontierState } from './frontier/frontier.js';
+import { putLongListsBack, takeLongLists, type ListPlace } from './long-lists.js';
 import type { TaskResult } from './task.js';
 import type { TrafficState } from './traffic.js';
 
 const FORMAT_VERSION = 1;
+/** That of a snapshot whose long lists lie beside it, which an earlier release would not miss. */
+const VERSION_WITH_LISTS = 2;
+/** How many deltas are on their way from the store while one is being read. */
+const READ_AHEAD = 4;
+/** zlib's own is 16 KB, which makes hundreds of calls for one delta. */
+const UNZIP_CHUNK_BYTES = 256 * 1024;
 
 /** The first `count` deltas that one owner wrote. Any after them were never committed. */
 export interface Span {
@@ -33,6 +40,10 @@ interface Snapshot {
   spans: Span[];
   traffic: TrafficState;
   frontier: unknown;
+}
+
+interface StoredSnapshot extends Snapshot {
+  lists?: ListPlace[];
 }
 
 export interface Restored<Rebuilt = Frontier> {
@@ -83,13 +94,22 @@ export class Journal {
   }
 
   async snapshot(owner: string, snapshot: Snapshot): Promise<JournalPointer> {
-    const json = JSON.stringify({ formatVersion: FORMAT_VERSION, ...snapshot });
+    const { rest, places, bytes } = takeLongLists(snapshot.frontier);
+    const hasLists = places.length > 0;
+    const json = JSON.stringify({
+      formatVersion: hasLists ? VERSION_WITH_LISTS : FORMAT_VERSION,
+      ...snapshot,
+      frontier: rest,
+      lists: hasLists ? places : undefined,
+    });
+    if (hasLists) await this.#blobs.put(this.#listsKeyOf(owner), bytes);
     await this.#put(this.#keyOf(owner, 'snapshot'), json);
     return { snapshot: owner, spans: [] };
   }
 
-  removeSnapshot(owner: string): Promise<void> {
-    return this.#blobs.remove(this.#keyOf(owner, 'snapshot'));
+  async removeSnapshot(owner: string): Promise<void> {
+    await this.#blobs.remove(this.#keyOf(owner, 'snapshot'));
+    await this.#blobs.remove(this.#listsKeyOf(owner));
   }
 
   restore(settings: Settings, pointer: JournalPointer): Promise<Restored> {
@@ -102,8 +122,7 @@ export class Journal {
     pointer: JournalPointer,
   ): Promise<Restored<Rebuilt>> {
     const { snapshot: owner } = pointer;
-    const snapshot =
-      owner === null ? null : await this.#get<Snapshot>(this.#keyOf(owner, 'snapshot'));
+    const snapshot = owner === null ? null : await this.#wholeSnapshot(owner);
     const frontier = open(snapshot?.frontier);
     let traffic = snapshot?.traffic;
     for await (const delta of this.deltas(pointer.spans)) {
@@ -114,10 +133,47 @@ export class Journal {
   }
 
   async *deltas(spans: readonly Span[]): AsyncGenerator<Delta> {
-    for (const { owner, count } of spans) {
-      for (let index = 0; index < count; index += 1)
-        yield this.#get<Delta>(this.#keyOf(owner, index));
+    const keys = this.#deltaKeys(spans);
+    const ahead: Promise<Buffer>[] = [];
+    let asked = 0;
+    for (const key of keys) {
+      for (const next of keys.slice(asked, asked + READ_AHEAD - ahead.length)) {
+        const bytes = this.#bytesAt(next);
+        // Its failure is thrown at its turn, if the reader goes that far.
+        bytes.catch(() => undefined);
+        ahead.push(bytes);
+        asked += 1;
+      }
+      yield parsed(key, await (ahead.shift() ?? this.#bytesAt(key))) as Delta;
     }
+  }
+
+  /** By its place among all the deltas of the spans, from 0. */
+  deltaAt(spans: readonly Span[], place: number): Promise<Delta> {
+    return this.#get(this.#deltaKeys(spans)[place] ?? this.#keyOf('none', place));
+  }
+
+  #deltaKeys(spans: readonly Span[]): string[] {
+    return spans.flatMap(({ owner, count }) =>
+      Array.from({ length: count }, (_, index) => this.#keyOf(owner, index)),
+    );
+  }
+
+  async #wholeSnapshot(owner: string): Promise<Snapshot> {
+    const snapshot = await this.#get<StoredSnapshot>(this.#keyOf(owner, 'snapshot'));
+    if (snapshot.lists === undefined) return snapshot;
+    const key = this.#listsKeyOf(owner);
+    const bytes = await this.#bytesAt(key);
+    try {
+      putLongListsBack(snapshot.frontier, snapshot.lists, bytes);
+    } catch (cause) {
+      throw new StorageError(`The checkpoint ${key} is damaged.`, { cause });
+    }
+    return snapshot;
+  }
+
+  #listsKeyOf(owner: string): string {
+    return `journals/${this.#runId}/${owner}-snapshot.lists`;
   }
 
   #keyOf(owner: string, part: number | 'snapshot'): string {
@@ -129,15 +185,24 @@ export class Journal {
   }
 
   async #get<Content>(key: string): Promise<Content> {
-    const what = `The checkpoint ${key}`;
-    const bytes = await this.#blobs.get(key);
-    if (bytes === null) throw new StorageError(`${what} is missing.`);
-    let json: string;
-    try {
-      json = gunzipSync(bytes).toString();
-    } catch (cause) {
-      throw new StorageError(`${what} is damaged.`, { cause });
-    }
-    return parseVersioned(json, FORMAT_VERSION, what) as Content;
+    return parsed(key, await this.#bytesAt(key)) as Content;
   }
+
+  async #bytesAt(key: string): Promise<Buffer> {
+    const bytes = await this.#blobs.get(key);
+    if (bytes === null) throw new StorageError(`The checkpoint ${key} is missing.`);
+    return bytes;
+  }
+}
+
+function parsed(key: string, bytes: Buffer): unknown {
+  const what = `The checkpoint ${key}`;
+  let json: string;
+  try {
+    json = gunzipSync(bytes, { chunkSize: UNZIP_CHUNK_BYTES }).toString();
+  } catch (cause) {
+    throw new StorageError(`${what} is damaged.`, { cause });
+  }
+  const newest = key.endsWith('-snapshot.json.gz') ? VERSION_WITH_LISTS : FORMAT_VERSION;
+  return parseVersioned(json, newest, what);
 }

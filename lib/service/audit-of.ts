@@ -19,12 +19,7 @@ async function withWholeMap(
   return { ...settings, migration: list?.migration ?? settings.migration };
 }
 
-/** Runs the checks over a run's stored facts, without a request. */
-export async function auditOf(
-  platform: Platform,
-  run: RunRecord,
-  context: AuditContext = {},
-): Promise<Audit> {
+async function readPages(platform: Platform, run: RunRecord, context: AuditContext) {
   const { outline, visits } = await openStoredCrawl(platform, run);
   const builder = new AuditBuilder(outline, await withWholeMap(platform, run), context);
   let pagesFromEarlierRelease = 0;
@@ -32,6 +27,16 @@ export async function auditOf(
     builder.addPage(visit);
     if (isFromEarlierRelease(visit)) pagesFromEarlierRelease++;
   }
+  return { builder, pagesFromEarlierRelease };
+}
+
+/** Runs the checks over a run's stored facts, without a request. */
+export async function auditOf(
+  platform: Platform,
+  run: RunRecord,
+  context: AuditContext = {},
+): Promise<Audit> {
+  const { builder, pagesFromEarlierRelease } = await readPages(platform, run, context);
   const audit = builder.finish();
   if (pagesFromEarlierRelease === 0) return audit;
   const note = `An earlier release read ${countOf(pagesFromEarlierRelease, 'page')}, and kept too little for some of today's checks. A new audit makes them all.`;

@@ -1,6 +1,6 @@
 import { AuditBuilder } from '../../lib/audit/audit.js';
 import { LinkGraph } from '../../lib/audit/site/link-graph.js';
-import { toPage } from '../../lib/audit/site/page.js';
+import { toPage } from '../../lib/audit/site/kept-page.js';
 import { Site } from '../../lib/audit/site/site.js';
 import { UrlTable } from '../../lib/audit/site/url-table.js';
 import { readDocument } from '../../lib/parse/document.js';

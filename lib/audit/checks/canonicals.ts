@@ -66,6 +66,7 @@ const canonicalMissing: Check = {
   *find(site) {
     const { queryVariantSimilarity } = site.settings.thresholds;
     const varied = new Set(site.contentPages.filter(({ url }) => url.includes('?')).map(pathKeyOf));
+    if (varied.size === 0) return;
     const candidates = site.contentPages.filter(
       (page) => varied.has(pathKeyOf(page)) && contentHashOf(page) !== null,
     );

@@ -150,6 +150,7 @@ const internalLinkNofollow: Check = {
     'A link with rel `nofollow`, `ugc` or `sponsored` points at an internal page that is known to be indexable. One finding a linked page.',
   *find(site) {
     const isNofollow = (traits: EdgeTraits) => isAnchor(traits) && traits.nofollow;
+    if (!site.graph.hasAny(isNofollow)) return;
     for (const page of site.htmlPages) {
       const { url } = page;
       const link = site.isIndexable(page) ? site.referrers.firstTraits(url, isNofollow) : undefined;

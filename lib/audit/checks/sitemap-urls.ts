@@ -5,15 +5,27 @@ import { chainEvidence, profileChallengeOf } from '../evidence.js';
 import { finalStatus, type Chain } from '../site/chain.js';
 import { isJudgedAsListed } from '../site/listed-urls.js';
 import { endsMissing } from '../site/missing.js';
+import { oncePerSite } from '../site/once-per-site.js';
 import { canonicalElsewhere } from '../site/page.js';
 import { ruleEvidence } from '../site/robots-rules.js';
 import type { Site } from '../site/site.js';
 
+const NOT_JUDGED = -1;
+
+/** For each listing, its id in the URL table, or one past them. */
+const listedIds = oncePerSite((site) =>
+  Int32Array.from(site.sitemaps.listings(), ({ entry: { url } }) =>
+    isJudgedAsListed(site, url) ? (site.urls.find(url) ?? site.urls.size) : NOT_JUDGED,
+  ),
+);
+
 /** The listed URLs that the user wants audited, as the sitemaps spell them, with their pages if crawled. */
 function* listedUrls(site: Site) {
+  const ids = listedIds(site);
+  let at = 0;
   for (const { entry, sitemap } of site.sitemaps.listings()) {
-    const { url } = entry;
-    if (isJudgedAsListed(site, url)) yield { url, sitemap, page: site.pageAt(url) };
+    const id = ids[at++] ?? NOT_JUDGED;
+    if (id !== NOT_JUDGED) yield { url: entry.url, sitemap, page: site.pages[id] };
   }
 }
 

@@ -4,7 +4,7 @@ import type { Check } from '../check.js';
 import { quoted } from '../evidence.js';
 import { contentHashOf, isSoft404 } from '../site/content.js';
 import { NO_PATH } from '../site/depth.js';
-import { groupedBy } from '../site/grouping.js';
+import { groupedBy, repeatsAmong } from '../site/grouping.js';
 import { isAnchorOnHttpsPage, isLinkedOverHttp } from '../site/http-links.js';
 import { isAnchor } from '../site/link-graph.js';
 import { parametersOf, roleOf, type Parameter } from '../site/parameter-roles.js';
@@ -38,8 +38,8 @@ const urlVariantDuplicate: Check = {
   fires:
     'Indexable pages with the same main content have URLs that differ only by path case, a trailing or doubled slash, an index file name, `www`, the scheme or the order of parameters. One finding a group, under the first that was crawled.',
   *find(site) {
-    for (const alike of groupedBy(site.contentPages, contentHashOf).values()) {
-      if (alike.length === 1 || isSoft404(site, alike[0])) continue;
+    for (const alike of repeatsAmong(site.contentPages, contentHashOf)) {
+      if (isSoft404(site, alike[0])) continue;
       const urls = alike.map(({ url }) => url);
       for (const [url, ...others] of groupedBy(urls, variantKey).values()) {
         if (others.length === 0) continue;

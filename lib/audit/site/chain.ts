@@ -31,6 +31,14 @@ export function followRedirects(
   fateOf: (url: string) => Fate,
   isPage: (url: string) => boolean,
 ): Chain {
+  const answer = fateOf(first);
+  if (answer.kind !== 'answered' || !isRedirectStatus(answer.status)) {
+    return {
+      hops: [{ url: first, status: answer.exchange?.status ?? null }],
+      finalUrl: first,
+      end: answer,
+    };
+  }
   const hops: Hop[] = [];
   const fates: Fate[] = [];
   for (let url = first; ;) {

@@ -1,4 +1,4 @@
-import { groupedBy } from './grouping.js';
+import { repeatsAmong } from './grouping.js';
 import type { HtmlPage, Page } from './page.js';
 import { MAX_EXAMPLES } from './referrers.js';
 import type { Site } from './site.js';
@@ -86,10 +86,10 @@ export function* duplicatesOf(
     kinOf: (page) => site.series.idOf(page),
     alternatesOf: (page) => site.alternatesOf(page),
   };
-  for (const group of groupedBy(
+  for (const group of repeatsAmong(
     site.contentPages,
     (page) => folded(textOf(page)).trim() || null,
-  ).values()) {
+  )) {
     for (const duplicate of unexcusedIn(site, group, excuses)) {
       yield { ...duplicate, text: textOf(duplicate.page) };
     }

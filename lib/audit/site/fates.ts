@@ -45,10 +45,13 @@ export class Fates {
   }
 
   of(url: string): Fate {
-    const key = urlKey(url);
-    const exchange = this.#pageAt(url)?.exchange ?? this.#besidePages.get(key);
+    const exchange = this.#pageAt(url)?.exchange ?? this.#besidePages.get(urlKey(url));
     if (exchange !== undefined) return this.judge(exchange);
-    return { kind: 'skipped', exchange: null, reason: this.#skips.get(key) ?? 'not-reached' };
+    return {
+      kind: 'skipped',
+      exchange: null,
+      reason: this.#skips.get(urlKey(url)) ?? 'not-reached',
+    };
   }
 
   /** A URL's own status, before any redirect; null when it says nothing of the URL. */

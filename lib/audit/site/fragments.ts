@@ -1,6 +1,7 @@
 import { unescape } from 'node:querystring';
 import type { Link } from '../../facts/document.js';
 import { IntColumn } from './int-column.js';
+import { hashOf } from './text-hash.js';
 import type { TextTable } from './text-table.js';
 
 /** A link to a place on a page. `source` is a page's id, and `target` a URL's. */
@@ -14,14 +15,10 @@ export interface FragmentLink {
 /** The top of the page, a text directive, a script's route or state, or the `#0` that jumps nowhere. */
 const NAMES_NO_ELEMENT = /^(?:top|0)?$|^[/!]|=|:~:/i;
 
-/** FNV-1a. A collision can only hide a broken fragment, never invent one. */
-function hashOf(text: string): number {
-  let hash = 0x811c9dc5;
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193);
-  return hash | 0;
-}
-
-/** Every page's ids as sorted hashes, and the links with a fragment that no page has yet vouched for. */
+/**
+ * Every page's ids as sorted hashes, and the links with a fragment that no page has yet vouched for.
+ * A collision can only hide a broken fragment, never invent one.
+ */
 export class Fragments {
   readonly #firstId: Uint32Array;
   readonly #endId: Uint32Array;
@@ -38,16 +35,18 @@ export class Fragments {
 
   addIds(page: number, ids: readonly string[]): void {
     this.#firstId[page] = this.#idHashes.length;
-    for (const hash of Int32Array.from(ids, hashOf).sort()) this.#idHashes.push(hash);
+    for (const id of ids) this.#idHashes.push(hashOf(id));
+    if (ids.length > 1) this.#idHashes.view().subarray(-ids.length).sort();
     this.#endId[page] = this.#idHashes.length;
   }
 
   addLink(source: number, target: number, { element, fragment, text, isButton }: Link): void {
     if (fragment === undefined || element !== 'a' || isButton) return;
     if (this.has(target, fragment) || NAMES_NO_ELEMENT.test(fragment)) return;
-    for (const value of [source, target, this.#texts.intern(fragment), this.#texts.intern(text)]) {
-      this.#open.push(value);
-    }
+    this.#open.push(source);
+    this.#open.push(target);
+    this.#open.push(this.#texts.intern(fragment));
+    this.#open.push(this.#texts.intern(text));
   }
 
   /** As written or percent-decoded, as a browser looks for it. */

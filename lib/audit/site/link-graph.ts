@@ -5,8 +5,9 @@ import {
   type LinkRegion,
   type ResourceKind,
 } from '../../facts/document.js';
+import { EdgeSources } from './edge-sources.js';
 import { Fragments } from './fragments.js';
-import { IntColumn } from './int-column.js';
+import { IntColumn, SmallIntColumn } from './int-column.js';
 import { TextTable } from './text-table.js';
 import type { UrlTable } from './url-table.js';
 
@@ -21,6 +22,9 @@ export interface EdgeTraits extends Pick<Link, 'isUnnamed' | 'isHidden' | 'inCod
   /** By its own rel. Its page's robots rules may say so too. */
   nofollow: boolean;
 }
+
+/** `source` is the id of the page that the edge is on. */
+export type EdgeFilter = (traits: EdgeTraits, source: number) => boolean;
 
 export const isLink = ({ use }: EdgeTraits) => use === 'a' || use === 'frame';
 export const isAnchor = ({ use }: EdgeTraits) => use === 'a';
@@ -60,7 +64,7 @@ interface InboundIndex {
 }
 
 /**
- * Every link and resource reference, as one row across four integer columns. A page's id in the
+ * Every link and resource reference, as one row across three integer columns. A page's id in the
  * URL table is its place in the crawl. Edges are stored as pages arrive, and read in crawl order.
  */
 export class LinkGraph {
@@ -68,13 +72,15 @@ export class LinkGraph {
   readonly #urls: UrlTable;
   readonly #firstEdge: Uint32Array;
   readonly #endEdge: Uint32Array;
-  readonly #source = new IntColumn();
+  readonly #sources = new EdgeSources();
   readonly #target = new IntColumn();
   readonly #text = new IntColumn();
-  readonly #traits = new IntColumn();
+  readonly #traits = new SmallIntColumn();
   readonly #texts = new TextTable();
   readonly #traitSets: EdgeTraits[] = [];
   readonly #traitIds = new Map<string, number>();
+  /** By region or kind of resource, the traits that it had last. */
+  readonly #lastTraits = new Map<string, { link?: Link; id: number }>();
   #inbound: InboundIndex | undefined;
 
   constructor(urls: UrlTable, pageCount: number) {
@@ -87,7 +93,7 @@ export class LinkGraph {
   addPage(page: number, { linkTargets, links, resources, html }: DocumentFacts): void {
     this.fragments.addIds(page, html?.ids ?? []);
     const targets = linkTargets.map((url) => this.#urls.intern(url));
-    this.#firstEdge[page] = this.#source.length;
+    const first = (this.#firstEdge[page] = this.#target.length);
     let previous: Link | undefined;
     let traits = 0;
     for (const link of links) {
@@ -97,21 +103,31 @@ export class LinkGraph {
       if (target === page && link.fragment !== undefined) continue;
       // Neighbouring links are mostly alike, which saves building a key for each.
       if (previous === undefined || !areAlike(previous, link)) {
-        traits = this.#internTraits(traitsOf(link));
+        traits = this.#traitsOfLink(link);
       }
       previous = link;
-      this.#addEdge(page, target, link.text, traits);
+      this.#addEdge(target, this.#texts.intern(link.text), traits);
     }
+    const noText = this.#texts.intern('');
     for (const { url, kind } of resources) {
-      const used = this.#internTraits({ ...PLAIN_LINK, use: kind });
-      this.#addEdge(page, this.#urls.intern(url), '', used);
+      this.#addEdge(this.#urls.intern(url), noText, this.#traitsOfResource(kind));
     }
-    this.#endEdge[page] = this.#source.length;
+    const end = (this.#endEdge[page] = this.#target.length);
+    if (end > first) this.#sources.add(page, end);
     this.#inbound = undefined;
   }
 
+  /** Frees what only adding pages needs. */
+  seal(): void {
+    this.#texts.forget();
+  }
+
+  get edgeCount(): number {
+    return this.#target.length;
+  }
+
   source(edge: number): number {
-    return this.#source.get(edge);
+    return this.#sources.of(edge);
   }
 
   target(edge: number): number {
@@ -146,22 +162,39 @@ export class LinkGraph {
   }
 
   /** The URLs that such edges lead to, each once, in order of first mention. */
-  targetsOf(counts: (edge: number) => boolean): string[] {
+  targetsOf(counts: EdgeFilter, sees?: (edge: number) => boolean): string[] {
+    const targets = this.#target.view();
     const seen = new Uint8Array(this.#urls.size);
     const urls: string[] = [];
-    this.#eachEdgeBetweenUrls((edge, target) => {
-      if (seen[target] === 1 || !counts(edge)) return;
-      seen[target] = 1;
-      urls.push(this.#urls.url(target));
-    });
+    for (let page = 0; page < this.#firstEdge.length; page++) {
+      const end = this.#endEdge[page] ?? 0;
+      let refused = -1;
+      for (let edge = this.#firstEdge[page] ?? 0; edge < end; edge++) {
+        const traits = this.#traits.get(edge);
+        if (traits === refused) continue;
+        const target = targets[edge] ?? 0;
+        if (seen[target] === 1 || target === page) continue;
+        if (!counts(this.traits(edge), page)) refused = traits;
+        else if (sees?.(edge) ?? true) {
+          seen[target] = 1;
+          urls.push(this.#urls.url(target));
+        }
+      }
+    }
     return urls;
   }
 
+  /** Whether any edge has such traits. */
+  hasAny(counts: (traits: EdgeTraits) => boolean): boolean {
+    return this.#traitSets.some(counts);
+  }
+
   #eachEdgeBetweenUrls(visit: (edge: number, target: number) => void): void {
+    const targets = this.#target.view();
     for (let page = 0; page < this.#firstEdge.length; page++) {
-      const { first, end } = this.edgesFrom(page);
-      for (let edge = first; edge < end; edge++) {
-        const target = this.target(edge);
+      const end = this.#endEdge[page] ?? 0;
+      for (let edge = this.#firstEdge[page] ?? 0; edge < end; edge++) {
+        const target = targets[edge] ?? 0;
         if (target !== page) visit(edge, target);
       }
     }
@@ -186,11 +219,27 @@ export class LinkGraph {
     return { starts, edges };
   }
 
-  #addEdge(page: number, target: number, text: string, traits: number): void {
-    this.#source.push(page);
+  #addEdge(target: number, text: number, traits: number): void {
     this.#target.push(target);
-    this.#text.push(this.#texts.intern(text));
+    this.#text.push(text);
     this.#traits.push(traits);
+  }
+
+  #traitsOfLink(link: Link): number {
+    const last = this.#lastTraits.get(link.region);
+    if (last?.link !== undefined && areAlike(last.link, link)) return last.id;
+    const id = this.#internTraits(traitsOf(link));
+    this.#lastTraits.set(link.region, { link, id });
+    return id;
+  }
+
+  #traitsOfResource(use: ResourceKind): number {
+    let last = this.#lastTraits.get(use);
+    if (last === undefined) {
+      last = { id: this.#internTraits({ ...PLAIN_LINK, use }) };
+      this.#lastTraits.set(use, last);
+    }
+    return last.id;
   }
 
   #internTraits(traits: EdgeTraits): number {

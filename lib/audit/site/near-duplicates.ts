@@ -39,6 +39,8 @@ function bandKey(sketch: string, firstBin: number): number {
   return key >> 1;
 }
 
+const EMPTY_KEY = bandKey(EMPTY_BAND, 0);
+
 /**
  * For each text that is surely as like another as the threshold, the closest one that was found.
  * Only texts whose sketches agree in a band are compared, each with a bounded number of others.
@@ -65,13 +67,20 @@ export function closestNeighbours(
 
   // Each bucket is a list that is linked from its last text back to its first.
   const earlier = new Int32Array(texts.length);
+  const keys = new Int32Array(texts.length);
+  /** Open addressing, at most half full. */
+  const lastInBucket = new Int32Array(2 ** Math.ceil(Math.log2(2 * texts.length + 1)));
+  const mask = lastInBucket.length - 1;
   for (let firstBin = 0; firstBin < BINS; firstBin += BAND_BINS) {
-    const lastInBucket = new Map<number, number>();
+    lastInBucket.fill(-1);
     texts.forEach(({ sketch }, index) => {
-      if (sketch.startsWith(EMPTY_BAND, firstBin)) return;
-      const key = bandKey(sketch, firstBin);
-      let other = (earlier[index] = lastInBucket.get(key) ?? -1);
-      lastInBucket.set(key, index);
+      const key = (keys[index] = bandKey(sketch, firstBin));
+      if (key === EMPTY_KEY && sketch.startsWith(EMPTY_BAND, firstBin)) return;
+      let slot = Math.imul(key, 0x9e3779b1) >>> Math.clz32(mask);
+      let other;
+      while ((other = lastInBucket[slot & mask] ?? -1) !== -1 && keys[other] !== key) slot++;
+      earlier[index] = other;
+      lastInBucket[slot & mask] = index;
       for (let step = 0; step < WINDOW && other !== -1; step++, other = earlier[other] ?? -1) {
         if (matches[index] !== ENOUGH_MATCHES || !closest.has(other)) compare(index, other);
       }

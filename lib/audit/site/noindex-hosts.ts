@@ -69,8 +69,6 @@ export function noindexHosts(site: Site): NoindexHost[] {
 export function withoutNoindex(pages: readonly Page[], hosts: readonly NoindexHost[]): Page[] {
   const blocked = new Set(hosts.map(({ host }) => host));
   return pages.map((page) =>
-    page.noindex !== null && blocked.has(hostOf(page.url))
-      ? { ...page, noindex: null, nofollow: false }
-      : page,
+    page.noindex !== null && blocked.has(hostOf(page.url)) ? page.unblocked() : page,
   );
 }

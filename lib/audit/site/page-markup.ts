@@ -1,12 +1,13 @@
-import type { MarkupFacts } from '../../facts/markup.js';
+import type { Image, MarkupFacts } from '../../facts/markup.js';
 import type { RenderFacts } from '../../facts/render.js';
+import { sharingIn } from './sharing.js';
+import type { UrlTable } from './url-table.js';
 
 /** What a template repeats on every page. */
 const REPEATED = [
   'viewport',
   'icons',
   'policyDirectives',
-  'socialImage',
   'otherRobots',
   'media',
   'insecure',
@@ -15,48 +16,42 @@ const REPEATED = [
   'fileReferences',
   'scriptedLinks',
 ] as const;
-/** A full pool starts again: what many pages share is back in it at once. */
-const MAX_POOLED = 20_000;
-
-const pools = new WeakMap<object, Map<string, unknown>>();
-
-function shared<Value>(pool: Map<string, unknown>, value: Value): Value {
-  const key = JSON.stringify(value);
-  if (pool.has(key)) return pool.get(key) as Value;
-  if (pool.size === MAX_POOLED) pool.clear();
-  pool.set(key, value);
-  return value;
-}
-
-function poolOf(run: object): Map<string, unknown> {
-  const pool = pools.get(run) ?? new Map<string, unknown>();
-  pools.set(run, pool);
-  return pool;
-}
 
 /** The pages of an app have one source and the same scripts. */
-export function compactRender(facts: RenderFacts, run: object): RenderFacts {
+export function compactRender(facts: RenderFacts, urls: UrlTable): RenderFacts {
   if (facts.outcome !== 'rendered') return facts;
-  const share = <Value>(value: Value) => value && shared(poolOf(run), value);
+  const sharing = sharingIn(urls);
   const { source, errors, failures, blocked, routes, requests } = facts;
   return {
     ...facts,
-    source: share(source),
-    errors: share(errors),
-    failures: share(failures),
-    blocked: share(blocked),
-    routes: share(routes),
-    requests: requests?.map(share),
+    source: sharing.recent('source', source),
+    errors: sharing.recent('errors', errors),
+    failures: sharing.recent('failures', failures),
+    blocked: sharing.recent('blocked', blocked),
+    routes: sharing.recent('routes', routes),
+    requests: requests?.map((request) => sharing.under(JSON.stringify(request), request)),
   };
 }
 
-/** The same facts, with one copy of those that the pages of a `run` have in common. */
-export function compactMarkup(facts: MarkupFacts, run: object): MarkupFacts {
-  const pool = poolOf(run);
-  const repeated = REPEATED.filter((name) => name in facts).map(
-    (name) => [name, shared(pool, facts[name])] as const,
-  );
-  const markup: MarkupFacts = { ...facts, ...Object.fromEntries(repeated) };
-  if (markup.images) markup.images = markup.images.map((image) => shared(pool, image));
+function compactImage(image: Image, urls: UrlTable): Image {
+  image.url = urls.asHeld(image.url);
+  return sharingIn(urls).under(image.url, image);
+}
+
+/** Puts into the facts, in place, the one copy of what the pages of a run have in common. */
+export function compactMarkup(markup: MarkupFacts, urls: UrlTable): MarkupFacts {
+  const sharing = sharingIn(urls);
+  const repeated: { [Name in (typeof REPEATED)[number]]?: unknown } = markup;
+  for (const name of REPEATED) {
+    if (repeated[name] !== undefined) repeated[name] = sharing.recent(name, repeated[name]);
+  }
+  const { content, images, socialImage } = markup;
+  if (content.holds) content.holds = sharing.recent('holds', content.holds);
+  if (images) markup.images = images.map((image) => compactImage(image, urls));
+  if (socialImage) {
+    socialImage.href = urls.asHeld(socialImage.href);
+    if (socialImage.url === socialImage.href) socialImage.url = socialImage.href;
+    markup.socialImage = sharing.under(socialImage.href, socialImage);
+  }
   return markup;
 }

@@ -1,4 +1,3 @@
-import { IntColumn } from './int-column.js';
 import { isLink } from './link-graph.js';
 import { oncePerSite } from './once-per-site.js';
 import { landings, NO_PAGE } from './onward.js';
@@ -11,20 +10,21 @@ const TOLERANCE = 1e-9;
 /** The pages that page `id` links to are `targets[starts[id]]` up to `starts[id + 1]`. */
 interface Votes {
   starts: Uint32Array;
-  targets: IntColumn;
+  targets: Int32Array;
 }
 
 function votesOf(site: Site, ends: Int32Array): Votes {
   const { pages, graph } = site;
   const starts = new Uint32Array(pages.length + 1);
-  const targets = new IntColumn();
+  const targets = new Int32Array(graph.edgeCount + pages.length);
+  let count = 0;
   const lastVoter = new Int32Array(pages.length).fill(NO_PAGE);
   for (const { id, nofollow, refresh } of pages) {
     const voteFor = (urlId: number | undefined) => {
       const target = ends[urlId ?? NO_PAGE] ?? NO_PAGE;
       if (target === NO_PAGE || target === id || lastVoter[target] === id) return;
       lastVoter[target] = id;
-      targets.push(target);
+      targets[count++] = target;
     };
     const { first, end } = graph.edgesFrom(id);
     for (let edge = first; edge < end && !nofollow; edge++) {
@@ -32,7 +32,7 @@ function votesOf(site: Site, ends: Int32Array): Votes {
       if (isLink(traits) && !traits.nofollow) voteFor(graph.target(edge));
     }
     if (refresh !== null) voteFor(site.urls.find(refresh.url));
-    starts[id + 1] = targets.length;
+    starts[id + 1] = count;
   }
   return { starts, targets };
 }
@@ -45,7 +45,8 @@ function iterate(nodes: Uint32Array, { starts, targets }: Votes): Float64Array {
   for (let change = Infinity; change > TOLERANCE; [ranks, next] = [next, ranks]) {
     next.fill(0);
     let passedOn = 0;
-    for (const id of nodes) {
+    for (let at = 0; at < nodes.length; at++) {
+      const id = nodes[at] ?? 0;
       const first = starts[id] ?? 0;
       const end = starts[id + 1] ?? 0;
       if (first === end) continue;
@@ -53,7 +54,7 @@ function iterate(nodes: Uint32Array, { starts, targets }: Votes): Float64Array {
       const share = given / (end - first);
       passedOn += given;
       for (let vote = first; vote < end; vote++) {
-        const target = targets.get(vote);
+        const target = targets[vote] ?? 0;
         next[target] = (next[target] ?? 0) + share;
       }
     }

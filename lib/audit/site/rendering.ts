@@ -2,6 +2,7 @@ import type { RenderedFacts, RenderSummary } from '../../facts/render.js';
 import { RENDER_TERMS } from '../../settings/render.js';
 import { oncePerSite } from './once-per-site.js';
 import type { HtmlPage, Page } from './page.js';
+import { spreadable } from './page-html.js';
 import type { Site } from './site.js';
 import { notFoundHeadline } from './soft-404.js';
 
@@ -29,7 +30,7 @@ export function notFoundViewOf(site: Site, page: Page): string | undefined {
   const { soft404Words } = site.settings.thresholds;
   const { source } = page.render;
   if (renderedWordsOf(page) >= soft404Words) return undefined;
-  const asSent = { ...page.html, ...source, markup: undefined };
+  const asSent = { ...spreadable(page.html), ...source, markup: undefined };
   const wasOneAlready = source.words < soft404Words && notFoundHeadline(asSent) !== undefined;
   return wasOneAlready ? undefined : notFoundHeadline(page.html);
 }

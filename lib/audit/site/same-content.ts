@@ -1,16 +1,17 @@
 import { urlKey } from '../../scope/url.js';
 import { contentHashOf, isSoft404, mainContentOf, wordCountOf } from './content.js';
 import { unexcusedIn, type Duplicate } from './duplicates.js';
-import { groupedBy } from './grouping.js';
+import { repeatsAmong } from './grouping.js';
 import { isLink } from './link-graph.js';
 import { closestNeighbours } from './near-duplicates.js';
 import type { HtmlPage, Page } from './page.js';
 import type { Site } from './site.js';
 import { variantKey } from './url-variants.js';
 
-function groupsOfCopies(site: Site, counts: (page: HtmlPage) => boolean): HtmlPage[][] {
-  const pages = site.contentPages.filter((page) => counts(page) && !isSoft404(site, page));
-  return [...groupedBy(pages, contentHashOf).values()];
+function pagesWithText(site: Site, counts: (page: HtmlPage) => boolean): HtmlPage[] {
+  return site.contentPages.filter(
+    (page) => counts(page) && contentHashOf(page) !== null && !isSoft404(site, page),
+  );
 }
 
 /** The alternates in the page's own language. One in another language ought to be a translation. */
@@ -50,8 +51,8 @@ export function* exactDuplicatesOf(
     kinOf: ({ url }: Page) => variantKey(url),
     alternatesOf: (page: Page) => regionalAlternatesOf(site, page),
   };
-  for (const group of groupsOfCopies(site, (page) => (wordCountOf(page) ?? 0) >= least)) {
-    if (group.length === 1) continue;
+  const pages = pagesWithText(site, (page) => (wordCountOf(page) ?? 0) >= least);
+  for (const group of repeatsAmong(pages, contentHashOf)) {
     const mostLinked = mostLinkedOf(site, group);
     for (const duplicate of unexcusedIn(site, group, excuses)) yield { ...duplicate, mostLinked };
   }
@@ -89,8 +90,10 @@ export function* nearDuplicatesOf(site: Site): Generator<NearDuplicate> {
     !names(other, one);
 
   // The first of each set of exact copies stands for them all.
-  const groups = groupsOfCopies(site, isComparable);
-  const firsts = groups.flatMap((group) => group.slice(0, 1));
+  const pages = pagesWithText(site, isComparable);
+  const copies = new Map(repeatsAmong(pages, contentHashOf).map((group) => [group[0], group]));
+  const later = new Set([...copies.values()].flatMap((group) => group.slice(1)));
+  const firsts = pages.filter((page) => !later.has(page));
   const texts = firsts.map((page) => ({
     sketch: mainContentOf(page)?.sketch ?? '',
     words: wordCountOf(page) ?? 0,
@@ -98,11 +101,11 @@ export function* nearDuplicatesOf(site: Site): Generator<NearDuplicate> {
   const neighbours = closestNeighbours(texts, nearDuplicateSimilarity, (one, other) =>
     mayPair(firsts[one], firsts[other]),
   );
-  for (const [at, group] of groups.entries()) {
+  for (const [at, first] of firsts.entries()) {
     const neighbour = neighbours.get(at);
     const closest = neighbour && firsts[neighbour.index];
     if (neighbour === undefined || closest === undefined) continue;
-    for (const page of group) {
+    for (const page of copies.get(first) ?? [first]) {
       if (mayPair(page, closest)) yield { page, closest, similarity: neighbour.similarity };
     }
   }

@@ -66,6 +66,7 @@ export class Site implements SiteParts {
   readonly #siteNames: Set<string>;
   readonly #startKeys: Set<string>;
   readonly #notIndexable: (NotIndexable | null)[];
+  #lastInternalRoot: string | null = null;
   #targets: Map<string, Target> | undefined;
   #redirectSources: Map<string, string[]> | undefined;
 
@@ -109,7 +110,12 @@ export class Site implements SiteParts {
     );
   }
 
-  readonly isInternal = (url: string): boolean => isHttpUrl(url) && this.#hosts.has(hostOf(url));
+  readonly isInternal = (url: string): boolean => {
+    if (this.#lastInternalRoot !== null && url.startsWith(this.#lastInternalRoot)) return true;
+    if (!isHttpUrl(url) || !this.#hosts.has(hostOf(url))) return false;
+    this.#lastInternalRoot = `${originOf(url)}/`;
+    return true;
+  };
 
   readonly pageAt = (url: string): Page | undefined => {
     const id = this.urls.find(url);

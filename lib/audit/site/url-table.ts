@@ -11,7 +11,10 @@ export class UrlTable {
 
   /** The listed URLs get the first ids, in order, and keep their spelling. */
   constructor(listed: Iterable<string>) {
-    for (const url of listed) if (this.find(url) === undefined) this.intern(url);
+    for (const url of listed) {
+      const key = urlKey(url);
+      if (!this.#ids.has(key)) this.#ids.set(key, this.#urls.push(url) - 1);
+    }
     this.#listed = this.size;
   }
 
@@ -33,6 +36,16 @@ export class UrlTable {
 
   find(url: string): number | undefined {
     return this.#ids.get(urlKey(url));
+  }
+
+  findKey(key: string): number | undefined {
+    return this.#ids.get(key);
+  }
+
+  /** The same text, and where the table has it, the same string: a copy would take memory. */
+  asHeld(url: string): string {
+    const held = this.#urls[this.find(url) ?? this.size];
+    return held === url ? held : url;
   }
 
   url(id: number): string {

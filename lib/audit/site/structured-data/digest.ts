@@ -3,6 +3,7 @@ import {
   type BlockFault,
   type StructuredDataFacts,
 } from '../../../facts/structured-data.js';
+import { sharingIn } from '../sharing.js';
 import type { UrlTable } from '../url-table.js';
 import { valuesOf } from './node-reading.js';
 import { gapsIn, type Gap } from './required.js';
@@ -38,22 +39,31 @@ export function digestStructuredData(
 ): StructuredDataDigest | null {
   if (!facts) return null;
   const judged = facts.nodes.filter(isOfSchemaOrg);
-  const urlCodes = judged.flatMap((node) =>
-    URL_PROPERTIES.flatMap((property, at) =>
-      valuesOf(node, property)
-        .flatMap((url) => urls.find(url) ?? [])
-        .map((id) => id * URL_PROPERTIES.length + at),
-    ),
-  );
-  const lists = Object.entries({
+  const urlCodes = new Set<number>();
+  const badValues: BadValue[] = [];
+  for (const node of judged) {
+    if (node.values === undefined) continue;
+    badValues.push(...badValuesOf(node));
+    URL_PROPERTIES.forEach((property, at) => {
+      for (const url of valuesOf(node, property)) {
+        const id = urls.find(url);
+        if (id !== undefined) urlCodes.add(id * URL_PROPERTIES.length + at);
+      }
+    });
+  }
+  const lists: Required<StructuredDataDigest> = {
     faults: facts.faults,
     gaps: firstDistinct(gapsIn(facts.nodes)),
-    badValues: firstDistinct(judged.flatMap((node) => [...badValuesOf(node)])),
+    badValues: firstDistinct(badValues),
     unknownTypes: firstDistinct(facts.bareTypes.filter((type) => !SCHEMA_TYPES.has(type))),
     retiredTypes: retiredTypesIn(facts.nodes),
-    urlCodes: [...new Set(urlCodes)],
-  } satisfies Required<StructuredDataDigest>).filter(([, list]) => list.length > 0);
-  return lists.length === 0 ? null : Object.fromEntries(lists);
+    urlCodes: [...urlCodes],
+  };
+  let digest: Record<string, unknown> | null = null;
+  for (const [name, list] of Object.entries(lists)) {
+    if (list.length > 0) (digest ??= {})[name] = sharingIn(urls).recent(name, list);
+  }
+  return digest;
 }
 
 /** Each with its id in the URL table. */

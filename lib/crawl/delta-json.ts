@@ -1,0 +1,59 @@
+// A delta is JSON with each result on a line of its own. So a reader can parse one result at a
+// time, which is garbage before the next and costs the collector nothing.
+import { parseVersioned, StorageError } from '../platform/format.js';
+import type { TaskResult } from './task.js';
+import type { TrafficState } from './traffic.js';
+
+export const DELTA_VERSION = 1;
+const NEWLINE = 0x0a;
+const COMMA = 0x2c;
+const END = ']}';
+
+export function deltaJson(traffic: TrafficState, results: readonly string[]): Buffer {
+  const head = `{"formatVersion":${DELTA_VERSION},"traffic":${JSON.stringify(traffic)},"results":[\n`;
+  const size = [head, ...results].reduce((sum, text) => sum + Buffer.byteLength(text) + 2, 0);
+  const bytes = Buffer.allocUnsafe(size + END.length);
+  let at = bytes.write(head);
+  results.forEach((result, index) => {
+    at += bytes.write(result, at);
+    if (index < results.length - 1) bytes[at++] = COMMA;
+    bytes[at++] = NEWLINE;
+  });
+  return bytes.subarray(0, at + bytes.write(END, at));
+}
+
+/** One delta's results, each parsed when it is asked for. */
+export class DeltaReader implements Iterable<TaskResult> {
+  readonly traffic: TrafficState;
+  /** Each result's JSON. */
+  readonly lines: Buffer[] = [];
+  readonly #what: string;
+
+  constructor(json: Buffer, what: string) {
+    this.#what = what;
+    let start = json.indexOf(NEWLINE) + 1;
+    const head = start === 0 ? json.toString() : json.toString('utf8', 0, start) + END;
+    const { traffic, results } = parseVersioned(head, DELTA_VERSION, what) as {
+      traffic: TrafficState;
+      results: TaskResult[];
+    };
+    this.traffic = traffic;
+    // An earlier release wrote them all on the first line.
+    for (const result of results) this.lines.push(Buffer.from(JSON.stringify(result)));
+    for (let end; (end = json.indexOf(NEWLINE, start)) !== -1; start = end + 1) {
+      this.lines.push(json.subarray(start, json[end - 1] === COMMA ? end - 1 : end));
+    }
+  }
+
+  *[Symbol.iterator](): Generator<TaskResult> {
+    for (const line of this.lines) yield this.#parsed(line);
+  }
+
+  #parsed(line: Buffer): TaskResult {
+    try {
+      return JSON.parse(line.toString()) as TaskResult;
+    } catch (cause) {
+      throw new StorageError(`${this.#what} is damaged.`, { cause });
+    }
+  }
+}
