@@ -38,9 +38,9 @@ const FLAG_GROUPS: Record<string, SettingFlag[]> = {
     { setting: 'robotsTxtFile', syntax: '--robots-txt <file>', takes: 'text', help: 'use this draft in place of the live robots.txt' },
     { setting: 'followNofollow', syntax: '--follow-nofollow', sets: true, help: 'also follow nofollow links' },
     { setting: 'external', syntax: '--no-external', sets: false, help: 'make no request to a host outside the scope' },
-    { setting: 'maxExternalLinks', syntax: '--max-external-links <n>', help: 'check at most this many external links (default: 5000)' },
+    { setting: 'maxExternalLinks', syntax: '--max-external-links <n>', help: 'check at most this many external links (default: 5000, or one a page)' },
     { setting: 'resources', syntax: '--no-resources', sets: false, help: 'do not check images, scripts and stylesheets' },
-    { setting: 'maxResources', syntax: '--max-resources <n>', help: 'check at most this many of them (default: 5000)' },
+    { setting: 'maxResources', syntax: '--max-resources <n>', help: 'check at most this many of them (default: 5000, or one a page)' },
     { setting: 'probes', syntax: '--no-probes', sets: false, help: 'do not try a made-up path, /favicon.ico, or the http and www variants of the host' },
   ],
   'Extraction:': [

@@ -4,7 +4,7 @@ import { parseVersioned, StorageError } from '../platform/format.js';
 import type { TaskResult } from './task.js';
 import type { TrafficState } from './traffic.js';
 
-export const DELTA_VERSION = 1;
+const DELTA_VERSION = 1;
 const NEWLINE = 0x0a;
 const COMMA = 0x2c;
 const END = ']}';
@@ -25,8 +25,9 @@ export function deltaJson(traffic: TrafficState, results: readonly string[]): Bu
 /** One delta's results, each parsed when it is asked for. */
 export class DeltaReader implements Iterable<TaskResult> {
   readonly traffic: TrafficState;
-  /** Each result's JSON. */
-  readonly lines: Buffer[] = [];
+  /** An earlier release wrote them all on the first line. */
+  readonly #onFirstLine: TaskResult[];
+  readonly #lines: Buffer[] = [];
   readonly #what: string;
 
   constructor(json: Buffer, what: string) {
@@ -38,15 +39,21 @@ export class DeltaReader implements Iterable<TaskResult> {
       results: TaskResult[];
     };
     this.traffic = traffic;
-    // An earlier release wrote them all on the first line.
-    for (const result of results) this.lines.push(Buffer.from(JSON.stringify(result)));
+    this.#onFirstLine = results;
     for (let end; (end = json.indexOf(NEWLINE, start)) !== -1; start = end + 1) {
-      this.lines.push(json.subarray(start, json[end - 1] === COMMA ? end - 1 : end));
+      this.#lines.push(json.subarray(start, json[end - 1] === COMMA ? end - 1 : end));
     }
   }
 
   *[Symbol.iterator](): Generator<TaskResult> {
-    for (const line of this.lines) yield this.#parsed(line);
+    yield* this.#onFirstLine;
+    for (const line of this.#lines) yield this.#parsed(line);
+  }
+
+  /** Each result's JSON, in order. */
+  lines(): Buffer[] {
+    const first = this.#onFirstLine.map((result) => Buffer.from(JSON.stringify(result)));
+    return [...first, ...this.#lines];
   }
 
   #parsed(line: Buffer): TaskResult {

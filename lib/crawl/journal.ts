@@ -2,12 +2,13 @@ import { gunzipSync, gzipSync } from 'node:zlib';
 import { parseVersioned, StorageError } from '../platform/format.js';
 import type { Blobs } from '../platform/ports.js';
 import type { Settings } from '../settings/settings.js';
+import { deltaJson, DeltaReader } from './delta-json.js';
 import { Frontier, type FrontierState } from './frontier/frontier.js';
 import { putLongListsBack, takeLongLists, type ListPlace } from './long-lists.js';
 import type { TaskResult } from './task.js';
 import type { TrafficState } from './traffic.js';
 
-const FORMAT_VERSION = 1;
+const SNAPSHOT_VERSION = 1;
 /** That of a snapshot whose long lists lie beside it, which an earlier release would not miss. */
 const VERSION_WITH_LISTS = 2;
 /** How many deltas are on their way from the store while one is being read. */
@@ -70,13 +71,14 @@ export class Journal {
     return this.append({ snapshot: null, spans: [] }, FIRST_OWNER, delta);
   }
 
-  firstDelta(): Promise<Delta> {
-    return this.#get(this.#keyOf(FIRST_OWNER, 0));
+  async firstDelta(): Promise<Delta> {
+    const key = this.#keyOf(FIRST_OWNER, 0);
+    return whole(readerOf(key, await this.#bytesAt(key)));
   }
 
   async allSpans({ snapshot, spans }: JournalPointer): Promise<Span[]> {
     if (snapshot === null) return spans;
-    return [...(await this.#get<Snapshot>(this.#keyOf(snapshot, 'snapshot'))).spans, ...spans];
+    return [...(await this.#snapshotOf(snapshot)).spans, ...spans];
   }
 
   /** Takes results already as JSON, which is how a leg holds them between checkpoints. */
@@ -86,9 +88,7 @@ export class Journal {
     delta: { traffic: TrafficState; results: readonly string[] },
   ): Promise<JournalPointer> {
     const index = pointer.spans.find((span) => span.owner === owner)?.count ?? 0;
-    const traffic = JSON.stringify(delta.traffic);
-    const json = `{"formatVersion":${FORMAT_VERSION},"traffic":${traffic},"results":[${delta.results.join()}]}`;
-    await this.#put(this.#keyOf(owner, index), json);
+    await this.#put(this.#keyOf(owner, index), deltaJson(delta.traffic, delta.results));
     const others = pointer.spans.filter((span) => span.owner !== owner);
     return { ...pointer, spans: [...others, { owner, count: index + 1 }] };
   }
@@ -97,7 +97,7 @@ export class Journal {
     const { rest, places, bytes } = takeLongLists(snapshot.frontier);
     const hasLists = places.length > 0;
     const json = JSON.stringify({
-      formatVersion: hasLists ? VERSION_WITH_LISTS : FORMAT_VERSION,
+      formatVersion: hasLists ? VERSION_WITH_LISTS : SNAPSHOT_VERSION,
       ...snapshot,
       frontier: rest,
       lists: hasLists ? places : undefined,
@@ -125,15 +125,20 @@ export class Journal {
     const snapshot = owner === null ? null : await this.#wholeSnapshot(owner);
     const frontier = open(snapshot?.frontier);
     let traffic = snapshot?.traffic;
-    for await (const delta of this.deltas(pointer.spans)) {
-      for (const result of delta.results) frontier.settle(result);
+    for await (const delta of this.readers(pointer.spans)) {
+      for (const result of delta) frontier.settle(result);
       traffic = delta.traffic;
     }
     return { frontier, traffic, earlier: snapshot?.spans ?? [] };
   }
 
   async *deltas(spans: readonly Span[]): AsyncGenerator<Delta> {
-    const keys = this.#deltaKeys(spans);
+    for await (const reader of this.readers(spans)) yield whole(reader);
+  }
+
+  /** The deltas of the spans, or those of them from the place `first` up to `end`. */
+  async *readers(spans: readonly Span[], first = 0, end?: number): AsyncGenerator<DeltaReader> {
+    const keys = this.#deltaKeys(spans).slice(first, end);
     const ahead: Promise<Buffer>[] = [];
     let asked = 0;
     for (const key of keys) {
@@ -144,13 +149,8 @@ export class Journal {
         ahead.push(bytes);
         asked += 1;
       }
-      yield parsed(key, await (ahead.shift() ?? this.#bytesAt(key))) as Delta;
+      yield readerOf(key, await (ahead.shift() ?? this.#bytesAt(key)));
     }
-  }
-
-  /** By its place among all the deltas of the spans, from 0. */
-  deltaAt(spans: readonly Span[], place: number): Promise<Delta> {
-    return this.#get(this.#deltaKeys(spans)[place] ?? this.#keyOf('none', place));
   }
 
   #deltaKeys(spans: readonly Span[]): string[] {
@@ -160,7 +160,7 @@ export class Journal {
   }
 
   async #wholeSnapshot(owner: string): Promise<Snapshot> {
-    const snapshot = await this.#get<StoredSnapshot>(this.#keyOf(owner, 'snapshot'));
+    const snapshot = await this.#snapshotOf(owner);
     if (snapshot.lists === undefined) return snapshot;
     const key = this.#listsKeyOf(owner);
     const bytes = await this.#bytesAt(key);
@@ -180,12 +180,14 @@ export class Journal {
     return `journals/${this.#runId}/${owner}-${part}.json.gz`;
   }
 
-  #put(key: string, json: string): Promise<void> {
+  #put(key: string, json: string | Buffer): Promise<void> {
     return this.#blobs.put(key, gzipSync(json, { level: 1 }));
   }
 
-  async #get<Content>(key: string): Promise<Content> {
-    return parsed(key, await this.#bytesAt(key)) as Content;
+  async #snapshotOf(owner: string): Promise<StoredSnapshot> {
+    const key = this.#keyOf(owner, 'snapshot');
+    const json = unzipped(key, await this.#bytesAt(key)).toString();
+    return parseVersioned(json, VERSION_WITH_LISTS, `The checkpoint ${key}`) as StoredSnapshot;
   }
 
   async #bytesAt(key: string): Promise<Buffer> {
@@ -195,14 +197,18 @@ export class Journal {
   }
 }
 
-function parsed(key: string, bytes: Buffer): unknown {
-  const what = `The checkpoint ${key}`;
-  let json: string;
+function unzipped(key: string, bytes: Buffer): Buffer {
   try {
-    json = gunzipSync(bytes, { chunkSize: UNZIP_CHUNK_BYTES }).toString();
+    return gunzipSync(bytes, { chunkSize: UNZIP_CHUNK_BYTES });
   } catch (cause) {
-    throw new StorageError(`${what} is damaged.`, { cause });
+    throw new StorageError(`The checkpoint ${key} is damaged.`, { cause });
   }
-  const newest = key.endsWith('-snapshot.json.gz') ? VERSION_WITH_LISTS : FORMAT_VERSION;
-  return parseVersioned(json, newest, what);
+}
+
+function readerOf(key: string, bytes: Buffer): DeltaReader {
+  return new DeltaReader(unzipped(key, bytes), `The checkpoint ${key}`);
+}
+
+function whole(reader: DeltaReader): Delta {
+  return { traffic: reader.traffic, results: [...reader] };
 }

@@ -1,6 +1,6 @@
 /** Lowest rank first, and first in, first out within a rank. Ranks are small whole numbers. */
 export class RankedQueue<Item> {
-  readonly #ranks: ({ items: Item[]; next: number } | undefined)[] = [];
+  readonly #ranks: ({ items: (Item | undefined)[]; next: number } | undefined)[] = [];
   #lowest = 0;
 
   push(rank: number, item: Item): void {
@@ -23,6 +23,7 @@ export class RankedQueue<Item> {
       for (; line.next < line.items.length; line.next += 1) {
         const item = line.items[line.next] as Item;
         if (isWanted(item, this.#lowest)) return item;
+        line.items[line.next] = undefined;
       }
       this.#ranks[this.#lowest] = undefined;
     }

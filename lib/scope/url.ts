@@ -36,6 +36,11 @@ export function urlKey(url: string): string {
   });
 }
 
+/** A copy to keep. A string that was cut from a page would keep the whole page in memory. */
+export function keptCopyOf(url: string): string {
+  return Buffer.from(url).toString();
+}
+
 // The three below take a serialised http(s) URL and slice it, as parsing again is slow.
 
 function authorityOf(url: string): string {

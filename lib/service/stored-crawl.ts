@@ -1,9 +1,11 @@
-import { outlineOf, pageResultKeys, sitemapResultKeys } from '../crawl/frontier/outline.js';
-import { Journal } from '../crawl/journal.js';
+import { outlineOf, sitemapResultKeys } from '../crawl/frontier/outline.js';
+import type { DeltaReader } from '../crawl/delta-json.js';
+import { Journal, type Span } from '../crawl/journal.js';
 import type { RunRecord } from '../crawl/run/record.js';
 import { Traffic } from '../crawl/traffic.js';
 import type { CrawlOutline, PageVisit, SitemapVisit } from '../facts/crawl.js';
 import type { Platform } from '../platform/ports.js';
+import { urlKey } from '../scope/url.js';
 
 /** What a crawl has stored. */
 export interface StoredCrawl {
@@ -12,36 +14,60 @@ export interface StoredCrawl {
   visits: () => AsyncGenerator<PageVisit>;
 }
 
-export async function openStoredCrawl({ blobs }: Platform, run: RunRecord): Promise<StoredCrawl> {
-  const journal = new Journal(blobs, run.runId);
-  const { frontier, traffic, earlier } = await journal.restore(run.settings, run.journal);
-  const spans = [...earlier, ...run.journal.spans];
+/** A journal's first deltas are kept once read, unless they are more than this. */
+const MAX_OPENING = 4;
 
-  // The outline needs the sitemaps before the pages can stream in. They come first in a journal.
-  const sitemaps = new Map<string, SitemapVisit>();
-  const missing = sitemapResultKeys(frontier.lanes);
-  for await (const { results } of journal.deltas(missing.size > 0 ? spans : [])) {
-    for (const result of results) {
-      if (result.kind === 'sitemap' && missing.delete(result.key))
-        sitemaps.set(result.key, result.visit);
-    }
-    if (missing.size === 0) break;
+interface PageSource {
+  journal: Journal;
+  spans: Span[];
+  /** The first deltas, where they have been read already. */
+  opening: DeltaReader[];
+  /** The URL keys of the pages whose second visit counts. */
+  revisited: ReadonlySet<string>;
+}
+
+/** Apart from the frontier, which is so not held while the pages stream. */
+function storedCrawl(outline: CrawlOutline, source: PageSource): StoredCrawl {
+  const { journal, spans, opening, revisited } = source;
+  async function* deltas() {
+    const { length } = opening;
+    yield* opening.splice(0);
+    yield* journal.readers(spans, length);
   }
-
-  const outline = outlineOf(
-    frontier.lanes,
-    run.settings,
-    new Traffic(run.settings, traffic),
-    sitemaps,
-  );
   async function* visits() {
-    const wanted = pageResultKeys(frontier.lanes);
-    for await (const { results } of journal.deltas(spans)) {
-      for (const result of results) {
-        const isPage = result.kind === 'page' || result.kind === 'cookie-page';
-        if (isPage && wanted.delete(result.key)) yield result.visit;
+    const wanted = new Set(outline.pages.map(({ url }) => urlKey(url)));
+    for await (const delta of deltas()) {
+      for (const result of delta) {
+        if (result.kind !== 'page' && result.kind !== 'cookie-page') continue;
+        const key = result.key.slice(result.kind.length + 1);
+        const counts = revisited.has(key) === (result.kind === 'cookie-page');
+        if (counts && wanted.delete(key)) yield result.visit;
       }
     }
   }
   return { outline, visits };
+}
+
+export async function openStoredCrawl({ blobs }: Platform, run: RunRecord): Promise<StoredCrawl> {
+  const journal = new Journal(blobs, run.runId);
+  const { frontier, traffic, earlier } = await journal.restore(run.settings, run.journal);
+  const { lanes } = frontier;
+  const spans = [...earlier, ...run.journal.spans];
+
+  // The outline needs the sitemaps before the pages can stream in. They come first in a journal.
+  const sitemaps = new Map<string, SitemapVisit>();
+  const missing = sitemapResultKeys(lanes);
+  const opening: DeltaReader[] = [];
+  for await (const delta of journal.readers(missing.size > 0 ? spans : [])) {
+    if (opening.length < MAX_OPENING) opening.push(delta);
+    for (const result of delta) {
+      if (result.kind === 'sitemap' && missing.delete(result.key))
+        sitemaps.set(result.key, result.visit);
+      if (missing.size === 0) break;
+    }
+    if (missing.size === 0) break;
+  }
+
+  const outline = outlineOf(lanes, run.settings, new Traffic(run.settings, traffic), sitemaps);
+  return storedCrawl(outline, { journal, spans, opening, revisited: lanes.secondLooks.revisited });
 }

@@ -138,12 +138,20 @@ export const REQUEST_SETTINGS = {
     true,
     'Check links and resources on other hosts. When off, no request leaves the scope.',
   ),
-  maxExternalLinks: whole(0).default(5000).describe('The most external links to check.'),
+  maxExternalLinks: whole(0)
+    .nullable()
+    .default(null)
+    .describe(
+      'The most external links to check. Null is 5,000, or one for each page crawled if that is more.',
+    ),
   ...EXTERNAL_EXCLUSIONS,
   resources: flag(true, 'Check images, scripts and stylesheets.'),
   maxResources: whole(0)
-    .default(5000)
-    .describe('The most resources, and other internal URLs that are not crawled, to check.'),
+    .nullable()
+    .default(null)
+    .describe(
+      'The most resources, and other internal URLs that are not crawled, to check. Null is 5,000, or one for each page crawled if that is more.',
+    ),
   pageTimeoutSeconds: seconds(600).default(30).describe("A page's time budget."),
   outageSeconds: seconds(3600)
     .default(30)

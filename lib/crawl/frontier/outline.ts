@@ -2,6 +2,7 @@ import {
   PAGE_SOURCES,
   type CrawledPage,
   type CrawlOutline,
+  type PageSource,
   type SitemapVisit,
 } from '../../facts/crawl.js';
 import { hostOf } from '../../scope/url.js';
@@ -11,13 +12,18 @@ import type { Traffic } from '../traffic.js';
 import type { Lanes } from './frontier.js';
 import { isNamedBy, type PageEntry } from './page-entry.js';
 
-/** The keys of the results that hold the crawled pages' facts. */
-export function pageResultKeys({ pages, secondLooks }: Lanes): Set<string> {
-  return new Set(pages.done().map(({ url }) => secondLooks.resultKeyOf(url)));
-}
-
 export function sitemapResultKeys({ sitemaps }: Lanes): Set<string> {
   return new Set(sitemaps.readUrls().map((url) => taskKey('sitemap', url)));
+}
+
+const sourceLists = new Map<number, PageSource[]>();
+
+/** One list for all pages with the same sources. */
+function sourcesOf(entry: PageEntry): PageSource[] {
+  const list =
+    sourceLists.get(entry.sources) ?? PAGE_SOURCES.filter((source) => isNamedBy(entry, source));
+  sourceLists.set(entry.sources, list);
+  return list;
 }
 
 function crawledPage({ scope: { rules } }: Lanes, entry: PageEntry): CrawledPage {
@@ -26,7 +32,7 @@ function crawledPage({ scope: { rules } }: Lanes, entry: PageEntry): CrawledPage
   return {
     url,
     foundOn,
-    sources: PAGE_SOURCES.filter((source) => isNamedBy(entry, source)),
+    sources: sourcesOf(entry),
     isGiven,
     segment: rules.segmentOf(url)?.name ?? null,
     notAuditedBecause: byRule ?? (isUnselectedType === true ? 'file-type' : null),

@@ -1,5 +1,5 @@
 import type { Skip, SkippedUrl } from '../../facts/crawl.js';
-import { urlKey } from '../../scope/url.js';
+import { keptCopyOf, urlKey } from '../../scope/url.js';
 import type { Settings } from '../../settings/settings.js';
 import { RankedQueue } from '../ranked-queue.js';
 import { newTask, type Task } from '../task.js';
@@ -55,6 +55,7 @@ export class PageLane {
       this.#entries.set(urlKey(entry.url), entry);
       if (typeof entry.fate === 'string') this.#counts[entry.fate] += 1;
     }
+    for (const entry of saved?.entries ?? []) entry.foundOn &&= this.#asHeld(entry.foundOn);
     for (const entry of this.#inOrder('queued')) this.#line(entry);
   }
 
@@ -175,6 +176,12 @@ export class PageLane {
     return { entries: [...this.#entries.values()], tickets: this.#tickets, phase: this.#phase };
   }
 
+  /** The same text, as the string that the lane holds already. */
+  #asHeld(url: string): string {
+    const held = this.find(url)?.url;
+    return held === url ? held : url;
+  }
+
   #entryFor({
     url,
     foundOn,
@@ -185,11 +192,10 @@ export class PageLane {
     isListed,
     lastmod,
   }: Mention): PageEntry {
-    const key = urlKey(url);
-    let entry = this.#entries.get(key);
+    let entry = this.#entries.get(urlKey(url));
     if (entry === undefined) {
       entry = {
-        url,
+        url: keptCopyOf(url),
         foundOn,
         level,
         hops: 0,
@@ -197,7 +203,7 @@ export class PageLane {
         fate: { reason: 'not-reached' },
         ticket: 0,
       };
-      this.#entries.set(key, entry);
+      this.#entries.set(urlKey(entry.url), entry);
     }
     entry.sources |= bitOf(source);
     if (isStart && entry.fate !== 'done') entry.isStart = true;
@@ -212,6 +218,8 @@ export class PageLane {
     const isUsersWord =
       mention.isStart === true || mention.source === 'pinned' || mention.isListed === true;
     if (!isNew && !isUsersWord && !OPEN_TO_APPEAL.has(reason)) return;
+    // The gate may keep it.
+    mention = { ...mention, url: mention.url === entry.url ? entry.url : keptCopyOf(mention.url) };
     const skip = this.#gate.refusalOf(mention);
     if (skip === null) {
       Object.assign(entry, {

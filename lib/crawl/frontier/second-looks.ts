@@ -1,7 +1,7 @@
 import type { HostFacts } from '../../facts/crawl.js';
 import { MAX_REDIRECT_HOPS } from '../../facts/exchange.js';
 import { hostOf, urlKey } from '../../scope/url.js';
-import { newTask, taskKey, type Task } from '../task.js';
+import { newTask, type Task } from '../task.js';
 import type { Leads } from './leads.js';
 
 interface Redirect {
@@ -78,9 +78,9 @@ export class SecondLooks {
     }
   }
 
-  /** The key of the result that holds this page's facts. */
-  resultKeyOf(url: string): string {
-    return taskKey(this.#revisited.has(urlKey(url)) ? 'cookie-page' : 'page', url);
+  /** The URL keys of the pages whose facts are those of a `cookie-page` result. */
+  get revisited(): ReadonlySet<string> {
+    return this.#revisited;
   }
 
   lockoutOf(host: string): HostFacts['lockout'] {

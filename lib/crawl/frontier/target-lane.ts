@@ -1,6 +1,6 @@
 import { isExtraKind, type Skip, type Target, type TargetKind } from '../../facts/crawl.js';
 import { MAX_REDIRECT_HOPS, type Exchange } from '../../facts/exchange.js';
-import { hasCredentials, hostOf, isHttpUrl, urlKey } from '../../scope/url.js';
+import { hasCredentials, hostOf, isHttpUrl, keptCopyOf, urlKey } from '../../scope/url.js';
 import type { Settings } from '../../settings/settings.js';
 import { newTask, type Task } from '../task.js';
 import type { PageLane } from './page-lane.js';
@@ -21,6 +21,7 @@ interface How {
   refusal?: Skip | null;
 }
 
+const LEAST_DEFAULT_CAP = 5000;
 const THROTTLED_BEFORE_GIVING_UP = 5;
 // These keep a URL from being crawled, but not from a status check.
 const STILL_CHECKED = new Set<Skip['reason']>([
@@ -100,11 +101,16 @@ export class TargetLane {
     foundOn: string,
     { hops = 0, refusal = null }: How = {},
   ): void {
-    const key = urlKey(url);
-    const known = this.#byKey.get(key);
+    const known = this.#byKey.get(urlKey(url));
     if (known === undefined) {
-      const entry: TargetEntry = { url, kind, foundOn, hops, fate: refusal ?? 'open' };
-      this.#byKey.set(key, entry);
+      const entry: TargetEntry = {
+        url: keptCopyOf(url),
+        kind,
+        foundOn,
+        hops,
+        fate: refusal ?? 'open',
+      };
+      this.#byKey.set(urlKey(entry.url), entry);
       this.#state.entries.push(entry);
     } else if (hops === 0) {
       if (weightOf(kind) > weightOf(known.kind)) known.kind = kind;
@@ -223,8 +229,10 @@ export class TargetLane {
 
   #takeFromCap(entry: TargetEntry): TargetEntry['fate'] {
     const { used } = this.#state;
+    // The pages are done by now, so this does not depend on when answers came.
+    const byDefault = Math.max(LEAST_DEFAULT_CAP, this.#pages.doneCount);
     if (this.#isLink(entry)) {
-      return used.links++ < this.#settings.maxExternalLinks
+      return used.links++ < (this.#settings.maxExternalLinks ?? byDefault)
         ? 'open'
         : { reason: 'max-external-links' };
     }
@@ -232,7 +240,9 @@ export class TargetLane {
     const count = isExtraKind(entry.kind)
       ? (used.extras = (used.extras ?? 0) + 1)
       : ++used.resources;
-    return count <= this.#settings.maxResources ? 'open' : { reason: 'max-resources' };
+    return count <= (this.#settings.maxResources ?? byDefault)
+      ? 'open'
+      : { reason: 'max-resources' };
   }
 
   #isLink({ url, kind }: TargetEntry): boolean {
