@@ -67,7 +67,8 @@ module.exports = {
       from: { path: '^lib/web/' },
       to: {
         path: '^lib/',
-        pathNot: '^lib/(web|report/html|audit|facts|scope|calendar)/|^lib/report/[\\w-]*wording',
+        pathNot:
+          '^lib/(web|report/html|audit|facts|scope|calendar)/|^lib/report/([\\w-]*wording|csv|extraction-columns)|^lib/results/page-health',
         dependencyTypesNot: ['type-only'],
       },
     },

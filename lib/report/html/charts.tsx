@@ -22,7 +22,7 @@ export function BarChart(props: {
           {bars.map(({ label, count, tone }) => (
             <tr>
               <th scope="row">{label}</th>
-              <td class="bar" aria-hidden="true">
+              <td class="length" aria-hidden="true">
                 <svg class={tone} width="100%" height="12">
                   <rect width={`${widthOf(count).toFixed(1)}%`} height="12" rx="2" />
                 </svg>

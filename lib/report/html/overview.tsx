@@ -16,7 +16,7 @@ import { Badge, Crawled, LeftOut, Prose, Url, type Tone } from './text.js';
 const START_URLS_SHOWN = 3;
 const NOTES_SHOWN = 20;
 
-const STATES: Record<EndState, { tone: Tone; headline: string | null }> = {
+export const STATES: Record<EndState, { tone: Tone; headline: string | null }> = {
   completed: { tone: 'good', headline: null },
   partial: { tone: 'warning', headline: 'This audit covers only part of the site' },
   cancelled: { tone: 'warning', headline: 'This audit was cancelled before it finished' },
@@ -100,7 +100,12 @@ export function Notes({ summary: { notes } }: { summary: Summary }) {
   );
 }
 
-export function Figure(props: { label: string; value: string; note: string; tone?: Tone }) {
+export function Figure(props: {
+  label: string;
+  value: string;
+  note: ComponentChildren;
+  tone?: Tone;
+}) {
   return (
     <div>
       <dt>{props.label}</dt>

@@ -79,7 +79,7 @@ const OVERVIEW = `
 .chart caption { text-align: left; margin-bottom: 0.5rem; }
 .chart caption > * { display: block; }
 .chart th { font-weight: 400; white-space: nowrap; padding: 0.1875rem 0; }
-.chart .bar { width: 100%; padding: 0 0.75rem; }
+.chart .length { width: 100%; padding: 0 0.75rem; }
 #time .charts { grid-template-columns: repeat(auto-fit, minmax(min(22rem, 100%), 1fr)); }
 .chart svg { display: block; fill: currentColor; opacity: 0.8; }`;
 

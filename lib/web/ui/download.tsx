@@ -19,17 +19,19 @@ function save(href: string, download: string): void {
   Object.assign(document.createElement('a'), { href, download }).click();
 }
 
+export function saveBlob(parts: BlobPart[], name: string): void {
+  // Without its own type, a report opened from this URL could run with the app's origin.
+  const url = URL.createObjectURL(new Blob(parts, { type: 'application/octet-stream' }));
+  save(url, name);
+  setTimeout(() => URL.revokeObjectURL(url), KEEP_BLOB_MS);
+}
+
 /** A link cannot carry the key, so the file is fetched first. On AWS a large one has a signed URL. */
 export async function download({ line, name, ...sending }: Download): Promise<void> {
   const response = await send(line, { ...sending, headers: { Prefer: 'no-redirect' } });
   const signedUrl = response.headers.get('Location');
   if (signedUrl !== null) return save(signedUrl, name);
-  // Without its own type, a report opened from this URL could run with the app's origin.
-  const url = URL.createObjectURL(
-    new Blob([await response.blob()], { type: 'application/octet-stream' }),
-  );
-  save(url, name);
-  setTimeout(() => URL.revokeObjectURL(url), KEEP_BLOB_MS);
+  saveBlob([await response.blob()], name);
 }
 
 export function DownloadButton({ children, ...file }: Download & { children?: ComponentChildren }) {

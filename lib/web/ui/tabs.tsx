@@ -6,8 +6,11 @@ import { useLocation } from '../router.js';
 export function LinkTabs(props: {
   label: string;
   tabs: (readonly [text: ComponentChildren, href: string])[];
+  /** The path to go by, for a view that belongs to a tab without being below it. */
+  current?: string;
 }) {
-  const { path } = useLocation();
+  const location = useLocation();
+  const path = props.current ?? location.path;
   const [current] = props.tabs
     .map(([, href]) => href)
     .filter((href) => `${path}/`.startsWith(`${href}/`))
