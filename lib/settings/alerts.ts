@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CHECK_CODES } from '../facts/check-codes.js';
+import { DEFAULT_ALERTS } from './default-alerts.js';
 import { compiling } from './fields.js';
 import { nearest } from './nearest.js';
 
@@ -54,20 +55,6 @@ export type Alerts = z.output<typeof Alerts>;
 /** Each field that is given replaces the project's. */
 export const AlertChanges = Alerts.partial();
 export type AlertChanges = z.output<typeof AlertChanges>;
-
-const DEFAULT_ALERTS: Alerts = {
-  enabled: false,
-  recipients: [],
-  ownerEmail: null,
-  started: false,
-  completed: false,
-  findings: ['error', 'warning'],
-  extracted: [],
-  robotsTxt: true,
-  pinnedUrls: true,
-  indexableDropPercent: 10,
-  shareReport: true,
-};
 
 export function alertsOf({ alerts }: { alerts?: AlertChanges }): Alerts {
   return { ...DEFAULT_ALERTS, ...alerts };

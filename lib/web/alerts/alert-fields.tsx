@@ -1,4 +1,6 @@
+import { DEFAULT_ALERTS } from '../../settings/default-alerts.js';
 import type { Alerts } from '../api/types.js';
+import { binderOf } from '../ui/binder.js';
 import { Choices } from '../ui/choices.js';
 import { CheckField, TextField } from '../ui/field.js';
 import { linesOf, wordsOf } from '../ui/lines.js';
@@ -12,22 +14,7 @@ const isSeverity = (choice: string) => SEVERITIES.some(([severity]) => severity 
 
 type Stored = Omit<Alerts, 'webhooks'>;
 
-/** Those of a new project, which the API can tell only once it exists. */
-const AT_FIRST: Stored = {
-  enabled: false,
-  recipients: [],
-  ownerEmail: null,
-  started: false,
-  completed: false,
-  findings: ['error', 'warning'],
-  extracted: [],
-  robotsTxt: true,
-  pinnedUrls: true,
-  indexableDropPercent: 10,
-  shareReport: true,
-};
-
-export function alertDraftOf(alerts: Stored = AT_FIRST) {
+export function alertDraftOf(alerts: Stored = DEFAULT_ALERTS) {
   const { enabled, started, completed, robotsTxt, pinnedUrls, shareReport, findings } = alerts;
   return {
     ...{ enabled, started, completed, robotsTxt, pinnedUrls, shareReport },
@@ -55,10 +42,7 @@ export function alertBodyOf({ severities, codes, dropPercent, ...draft }: AlertD
 
 export function AlertFields(props: { value: AlertDraft; onChange: (value: AlertDraft) => void }) {
   const { value, onChange } = props;
-  const bind = <Name extends keyof AlertDraft>(name: Name) => ({
-    value: value[name],
-    onChange: (changed: AlertDraft[Name]) => onChange({ ...value, [name]: changed }),
-  });
+  const bind = binderOf(value, onChange);
   return (
     <>
       <CheckField

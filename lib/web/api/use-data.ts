@@ -1,4 +1,5 @@
 import { useEffect, useState } from 'preact/hooks';
+import { ApiError } from './client.js';
 
 export interface Data<Value> {
   /** Undefined until the first answer. */
@@ -43,7 +44,8 @@ export function useData<Value>(
       } catch (error) {
         if (signal.aborted) return;
         setGot((old) => ({ ...(old.of === of && old), of, round, error: error as Error }));
-        delay = isPolling ? AFTER_A_FAILED_POLL_MS : null;
+        const isGone = error instanceof ApiError && error.code === 'not-found';
+        delay = isPolling && !isGone ? AFTER_A_FAILED_POLL_MS : null;
       }
       isPolling = delay !== null;
       if (delay !== null) timer = window.setTimeout(() => void attempt(), delay);

@@ -1,28 +1,32 @@
 import { api } from '../api/client.js';
 import { useData } from '../api/use-data.js';
 import { AuditReport } from '../report/audit-report.js';
-import { Page } from '../ui/page.js';
-import { Loaded } from '../ui/states.js';
+import { LoadedPage } from '../ui/states.js';
+import { LiveRun } from './live-run.js';
 
 const POLL_MS = 1000;
+const POLL_AT_REST_MS = 5000;
 
 export function AuditView({ runId }: { runId: string }) {
   const data = useData(
     (signal) => api('GET /audits/{runId}', { params: { runId }, signal }),
     [runId],
     {
-      again: ({ progress }) => progress && POLL_MS,
+      again({ hasResult, progress, state }) {
+        if (hasResult || progress === null) return null;
+        return state === 'paused' || state === 'waiting' ? POLL_AT_REST_MS : POLL_MS;
+      },
     },
   );
   return (
-    <Loaded data={data}>
+    <LoadedPage data={data} what="audit">
       {(audit) =>
         audit.hasResult ? (
           <AuditReport runId={runId} />
         ) : (
-          <Page title={audit.site} lead={audit.progress?.message ?? audit.stopMessage} />
+          <LiveRun audit={audit} reload={data.reload} />
         )
       }
-    </Loaded>
+    </LoadedPage>
   );
 }

@@ -1,4 +1,5 @@
 import type { Schedule } from '../api/types.js';
+import { binderOf } from '../ui/binder.js';
 import { CheckField, SelectField, TextField } from '../ui/field.js';
 
 export const FREQUENCY_NAMES: Record<Schedule['frequency'], string> = {
@@ -53,10 +54,7 @@ export function ScheduleFields(props: {
   onChange: (value: ScheduleDraft) => void;
 }) {
   const { value, onChange } = props;
-  const bind = <Name extends keyof ScheduleDraft>(name: Name) => ({
-    value: value[name],
-    onChange: (changed: ScheduleDraft[Name]) => onChange({ ...value, [name]: changed }),
-  });
+  const bind = binderOf(value, onChange);
   const zones = [...new Set([value.timeZone, 'UTC', ...Intl.supportedValuesOf('timeZone')])].sort();
   return (
     <>

@@ -1,7 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { ApiError } from '../api/client.js';
+import { useMe } from '../api/me.js';
 import type { Data } from '../api/use-data.js';
 import { Button } from './button.js';
+import { Page } from './page.js';
 
 const WHAT_NEXT: Partial<Record<ApiError['code'], ComponentChildren>> = {
   unreachable: 'Check that Legwork is still running and that you are online, then try again.',
@@ -78,5 +80,41 @@ export function Loaded<Value>(props: {
       <Failure error={error} retry={reload} />
       {value === undefined ? error === undefined && <Loading /> : props.children(value)}
     </>
+  );
+}
+
+/** The empty state of a list that an audit would fill. */
+export function NoneYet({ title, children }: { title: string; children: ComponentChildren }) {
+  const { readOnly } = useMe();
+  return (
+    <Empty title={title}>
+      <p>{children}</p>
+      {readOnly ? (
+        <p>This key is read-only, so someone else must start it.</p>
+      ) : (
+        <a class="button primary" href="/new">
+          Start an audit
+        </a>
+      )}
+    </Empty>
+  );
+}
+
+/** For a view whose heading comes with its data. Until then, a failure has a heading of its own. */
+export function LoadedPage<Value>({
+  what,
+  ...loaded
+}: Parameters<typeof Loaded<Value>>[0] & { what: string }) {
+  const { value, error } = loaded.data;
+  if (value !== undefined || error === undefined)
+    return (
+      <div class="stack">
+        <Loaded {...loaded} />
+      </div>
+    );
+  return (
+    <Page title={`This ${what} cannot be shown`}>
+      <Loaded {...loaded} />
+    </Page>
   );
 }
