@@ -84,7 +84,7 @@ function Underway({ audit, progress }: { audit: Audit; progress: Progress }) {
   return (
     <>
       <div class="card padded live">
-        <h2 role="status">{activityOf(audit, progress)}</h2>
+        <h2 aria-live="polite">{activityOf(audit, progress)}</h2>
         {isOpenEnded ? (
           <progress key="open" aria-label="Progress" />
         ) : (
