@@ -133,11 +133,13 @@ export class Crawler {
 
   async #try(task: Task): Promise<void> {
     const { clock, traffic, earlierRun, baseline } = this.#parts;
-    const earlier = earlierRun?.resultFor(task);
-    if (earlier !== undefined) {
+    if (earlierRun?.answers(task)) {
+      const earlier = await earlierRun.resultFor(task);
       // A turn of its own, so that the leg gets to checkpoint between results.
       await sleep(clock, 0);
-      return this.#abandon.signal.aborted ? undefined : this.#finish(task, [earlier], null);
+      if (this.#abandon.signal.aborted) return;
+      // One that was lost is requested after all, in its turn.
+      return earlier ? this.#finish(task, [earlier], null) : this.#finish(task, [], clock.now());
     }
     const startedAt = clock.now();
     const { exchange, results } = await this.#visit(task);
