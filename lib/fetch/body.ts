@@ -7,6 +7,11 @@ export interface BodySink {
   end(): void;
 }
 
+interface Stage extends BodySink {
+  /** No more is taken in. What has been is unpacked first, so the result does not depend on timing. */
+  cut(): void;
+}
+
 export interface BodyListener {
   /** The first call counts. */
   done(body: Buffer, overLimit: boolean): void;
@@ -45,7 +50,8 @@ export class BodyReader implements BodySink {
       .flatMap((value) => value.toLowerCase().split(','))
       .map((coding) => coding.trim())
       .filter((coding) => CODINGS.has(coding) || UNASKED_CODINGS.has(coding));
-    const output: BodySink = {
+    const output: Stage = {
+      cut: () => listener.done(this.kept(), true),
       write: (chunk) => this.#keep(chunk),
       end: () => listener.done(this.kept(), false),
     };
@@ -79,7 +85,7 @@ export class BodyReader implements BodySink {
     if (this.#size > this.#maxBytes) this.#listener.done(this.kept(), true);
   }
 
-  #stage(coding: string, next: BodySink): BodySink {
+  #stage(coding: string, next: Stage): Stage {
     const fail = (why: string) =>
       this.#listener.undecodable(`the body is not valid ${coding}: ${why}`);
     let decompressor: Transform | undefined;
@@ -98,19 +104,32 @@ export class BodyReader implements BodySink {
       this.#decompressors.push(decompressor);
       decompressor.write(start.subarray(skipped));
     };
+    let isCut = false;
+    const cut = () => {
+      isCut = true;
+      if (decompressor === undefined) next.cut();
+      else
+        decompressor.write(Buffer.alloc(0), (error) => {
+          if (!error) setImmediate(() => next.cut());
+        });
+    };
     return {
+      cut,
       write: (chunk) => {
+        if (isCut) return;
         bytesIn += chunk.length;
+        if (decompressor === undefined) {
+          start = Buffer.concat([start, chunk]);
+          begin();
+        } else decompressor.write(chunk);
         // Endless input that unpacks to nothing must end too.
-        if (bytesIn > this.#maxBytes * 2 + 1024) return this.#listener.done(this.kept(), true);
-        if (decompressor !== undefined) return void decompressor.write(chunk);
-        start = Buffer.concat([start, chunk]);
-        begin();
+        if (bytesIn > this.#maxBytes * 2 + 1024) cut();
       },
-      end: () =>
-        decompressor === undefined && bytesIn > 0
-          ? fail('it is too short')
-          : (decompressor ?? next).end(),
+      end: () => {
+        if (isCut) return;
+        if (decompressor === undefined && bytesIn > 0) fail('it is too short');
+        else (decompressor ?? next).end();
+      },
     };
   }
 }

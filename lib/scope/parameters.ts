@@ -1,3 +1,5 @@
+import { resolveUrl } from './url.js';
+
 /** A URL's query as its pairs, each as written: parsing and serialising would respell them. */
 export function splitQuery(url: string): { base: string; pairs: string[] } {
   const at = url.indexOf('?');
@@ -26,11 +28,21 @@ export function nameMatcher(names: readonly string[]): (name: string) => boolean
 }
 
 // Java servers put the session id into the path.
-const PATH_SESSION = /;(jsessionid)=[^/;]*/i;
+const PATH_SESSION = /;(jsessionid)=[^/;]*/gi;
+
+function withoutPathSession(base: string, isUnwanted: (name: string) => boolean): string {
+  if (!base.includes(';')) return base;
+  const start = base.indexOf('/', base.indexOf('//') + 2);
+  const path = base
+    .slice(start)
+    .replace(PATH_SESSION, (whole, name: string) => (isUnwanted(name) ? '' : whole));
+  // What is left of a segment may be `..`.
+  return resolveUrl(base.slice(0, start) + path)?.href ?? base;
+}
 
 export function withoutParameters(url: string, isUnwanted: (name: string) => boolean): string {
   const { base, pairs } = splitQuery(url);
-  const path = base.replace(PATH_SESSION, (whole, name: string) => (isUnwanted(name) ? '' : whole));
+  const path = withoutPathSession(base, isUnwanted);
   const kept = pairs.filter((pair) => !isUnwanted(nameOf(pair)));
   if (kept.length === pairs.length) return path + url.slice(base.length);
   return kept.length === 0 ? path : `${path}?${kept.join('&')}`;
