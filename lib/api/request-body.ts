@@ -7,7 +7,10 @@ export const MAX_JSON_BYTES = 2 ** 20;
 /** Stops reading at the limit, whatever Content-Length says. */
 export async function readBytes(request: Request, limit: number): Promise<Buffer<ArrayBuffer>> {
   const tooLarge = () => {
-    const advice = limit < MAX_UPLOAD_BYTES ? ' A long list of URLs goes to POST /v1/lists.' : '';
+    const advice =
+      limit < MAX_UPLOAD_BYTES
+        ? ' A long list of URLs goes to POST /v1/lists.'
+        : ' Gzip the list, or send it in parts with `after`.';
     return new Problem('too-large', `The body may have ${limit} bytes at most.${advice}`);
   };
   if (Number(request.headers.get('Content-Length')) > limit) throw tooLarge();

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import http from 'node:http';
 import path from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { afterAll, afterEach, beforeAll, describe, expect, jest, test } from '@jest/globals';
 import writeXlsx from 'write-excel-file/node';
 import { RateLimit } from '../../lib/api/rate-limit.js';
@@ -262,6 +263,8 @@ test('lists come as CSV, as xlsx and in a form, and are kept for a day', async (
   expect(body).toMatchObject({ urlCount: 1, rejectedRows: [{ place: 'top.csv, line 3' }] });
   const workbook = await writeXlsx([['URL'], ['/tea'], ['/cups']]).toBuffer();
   expect((await ask(`POST /v1/lists?${base}`, workbook)).body.urlCount).toBe(2);
+  const more = await ask(`POST /v1/lists?${base}&after=${body.listId}`, gzipSync('/tea\n/pots'));
+  expect(more.body).toMatchObject({ urlCount: 2, rejectedCount: 1 });
   const form = new FormData();
   form.set('file', new Blob([workbook]), 'top.xlsx');
   expect((await ask(`POST /v1/lists?${base}`, form)).body.urlCount).toBe(2);

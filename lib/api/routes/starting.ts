@@ -102,11 +102,17 @@ export const START_OPERATIONS = [
     method: 'post',
     path: '/lists',
     summary: 'Upload a list of URLs',
-    description: 'Text, CSV, TSV or xlsx, told by its content. Give the `listId` to an audit.',
+    description:
+      'Text, CSV, TSV or xlsx, gzipped or not, told by its content. Give the `listId` to an audit.',
     query: z.object({
       name: z.string().min(1).max(200).optional().describe("The file's name, for messages."),
       base: StartUrl.optional().describe('The URL that completes paths.'),
       column: z.string().max(200).optional().describe('A header, or a number from 1.'),
+      after: z
+        .string()
+        .max(200)
+        .optional()
+        .describe('A `listId` whose URLs come first, for a list that is sent in parts.'),
     }),
     upload: {
       required: true,

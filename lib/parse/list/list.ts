@@ -2,6 +2,7 @@ import { NOT_A_URL, readCell } from './cell.js';
 import { findLayout, headerNames, type Layout } from './column.js';
 import { UrlListError } from './error.js';
 import { excerpt } from './excerpt.js';
+import { withoutGzip } from './gzip.js';
 import { filledCells, isComment, type Row, type Table } from './row.js';
 import { readTextTable } from './text-table.js';
 import { NEEDS_BASE, readUrls } from './urls.js';
@@ -35,7 +36,8 @@ const MAX_NAMES_SHOWN = 20;
 
 const quote = (text: string) => JSON.stringify(excerpt(text));
 
-export async function openSources(bytes: Buffer, { column }: UrlListOptions): Promise<Source[]> {
+export async function openSources(file: Buffer, { column }: UrlListOptions): Promise<Source[]> {
+  const bytes = withoutGzip(file);
   const signature = bytes.toString('hex', 0, 4);
   if (signature === COMPOUND_FILE) {
     throw new UrlListError(
@@ -129,7 +131,7 @@ function noUrl(
   return new UrlListError(`${opening}. Line ${line}, ${JSON.stringify(text)}: ${problem}.`);
 }
 
-/** Reads a list of URLs from CSV, TSV, plain text or xlsx, which it tells apart by the bytes. */
+/** Reads a list of URLs from CSV, TSV, plain text or xlsx, gzipped or not, which it tells apart by the bytes. */
 export async function readUrlList(bytes: Buffer, options: UrlListOptions = {}): Promise<UrlList> {
   const { base, column } = options;
   const sources = await openSources(bytes, options);

@@ -7,6 +7,8 @@ import { readUploadedList, storeUploadedList } from '../uploaded-lists.js';
 import type { CallersAudit } from './start-audit.js';
 
 const REJECTED_SHOWN = 100;
+/** URLs and rejected rows together, over all of a list's parts. */
+const MAX_ROWS = 1_100_000;
 
 export interface Upload {
   /** The file's name, by which rejected rows are placed. */
@@ -14,6 +16,8 @@ export interface Upload {
   bytes: Buffer;
   base?: string;
   column?: string;
+  /** The id of a list that this file continues. */
+  after?: string;
 }
 
 export interface ListReceipt extends Pick<ListReading, 'note' | 'rejectedRows'> {
@@ -23,16 +27,38 @@ export interface ListReceipt extends Pick<ListReading, 'note' | 'rejectedRows'> 
   rejectedCount: number;
 }
 
+function callersList({ platform, caller }: Call, listId: string) {
+  return readUploadedList(
+    platform,
+    listId,
+    ({ account, projectId }) =>
+      account === caller.account && (caller.projectId === null || projectId === caller.projectId),
+  );
+}
+
 export async function uploadList(
-  { platform, caller }: Call,
-  { name, bytes, base, column }: Upload,
+  call: Call,
+  { name, bytes, base, column, after }: Upload,
 ): Promise<ListReceipt> {
+  const { platform, caller } = call;
   assertMayWrite(caller);
   const { readUrlList } = await import('../../parse/list/list.js');
-  const { urls, ...read } = await readUrlList(bytes, { base, column }).catch((error: unknown) => {
-    throw error instanceof UrlListError ? new InputError(withoutCredentials(error.message)) : error;
-  });
+  const earlier = after === undefined ? null : await callersList(call, after);
+  const { urls: added, ...read } = await readUrlList(bytes, { base, column }).catch(
+    (error: unknown) => {
+      throw error instanceof UrlListError
+        ? new InputError(withoutCredentials(error.message))
+        : error;
+    },
+  );
+  const urls = earlier === null ? added : [...new Set(earlier.urls.concat(added))];
   const list = listReadingOf(name, read);
+  list.rejectedRows = (earlier?.list.rejectedRows ?? []).concat(list.rejectedRows);
+  if (urls.length + list.rejectedRows.length > MAX_ROWS) {
+    throw new InputError(
+      `An uploaded list has at most ${MAX_ROWS} rows. Split it over several audits.`,
+    );
+  }
   const { account, projectId } = caller;
   const { listId, expiresAt } = await storeUploadedList(platform, {
     account,
@@ -52,7 +78,7 @@ export async function uploadList(
 
 /** The request with an uploaded list's URLs among its settings. */
 export async function withUploadedList(
-  { platform, caller }: Call,
+  call: Call,
   asked: CallersAudit,
   listId: string | undefined,
 ): Promise<CallersAudit> {
@@ -60,11 +86,6 @@ export async function withUploadedList(
   if ((asked.settings.listUrls?.length ?? 0) > 0) {
     throw new InputError('listId: give either this or listUrls.');
   }
-  const { urls, list } = await readUploadedList(
-    platform,
-    listId,
-    ({ account, projectId }) =>
-      account === caller.account && (caller.projectId === null || projectId === caller.projectId),
-  );
+  const { urls, list } = await callersList(call, listId);
   return { ...asked, settings: { ...asked.settings, listUrls: urls }, list };
 }
