@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { parseRobots, ROBOTS_MAX_BYTES } from '../../lib/parse/robots/robots.js';
+import { holds } from '../support/property.js';
 
 const ORIGIN = 'https://shop.example';
 const parse = (text) => parseRobots(Buffer.from(text).toString('latin1'));
@@ -162,7 +163,7 @@ describe('patterns', () => {
       const text = forAll(...patterns.map((p) => `${p.allow ? 'Allow' : 'Disallow'}: ${p.text}`));
       expect(allows(text, `/${path}`)).toBe(longest(true) >= longest(false));
     };
-    fc.assert(fc.property(fc.array(rule), word('a', 'b', '/'), agrees), { seed: 1, numRuns: 3000 });
+    holds(fc.property(fc.array(rule), word('a', 'b', '/'), agrees), 3000);
   });
 
   test('thousands of wildcards end on a long path', () => {

@@ -3,6 +3,7 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { SITEMAP_MAX_BYTES } from '../../lib/facts/sitemap.js';
 import { readSitemap } from '../../lib/parse/sitemap/sitemap.js';
+import { holds } from '../support/property.js';
 
 const SITE = 'https://shop.example';
 const NS = 'http://www.sitemaps.org/schemas/sitemap/0.9';
@@ -340,6 +341,6 @@ describe('limits and damage', () => {
       for (const entry of facts.entries) expect(entry.url).toMatch(/^https:\/\/[^#]+$/);
     };
     const jumble = fc.array(piece, { maxLength: 30, size: 'max' });
-    fc.assert(fc.property(jumble, fc.boolean(), addsUp), { seed: 1, numRuns: 3000 });
+    holds(fc.property(jumble, fc.boolean(), addsUp), 3000);
   });
 });

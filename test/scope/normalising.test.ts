@@ -5,8 +5,8 @@ import { resolveUrl, urlKey } from '../../lib/scope/url.js';
 import { compileDomain } from '../../lib/settings/domain.js';
 import { parseSettings } from '../../lib/settings/parse.js';
 import { compilePattern, subjectOf } from '../../lib/settings/url-pattern.js';
+import { holds } from '../support/property.js';
 
-const holds = (property) => fc.assert(property, { seed: 4, numRuns: 500 });
 const settingsWith = (more) => parseSettings({ startUrls: ['shop.test'], ...more });
 const joined = (pieces, maxLength) =>
   fc.array(fc.constantFrom(...pieces), { maxLength }).map((parts) => parts.join(''));

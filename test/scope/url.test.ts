@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { movesScope } from '../../lib/scope/hosts.js';
 import { hasCredentials, hostOf, originOf, urlKey } from '../../lib/scope/url.js';
+import { holds } from '../support/property.js';
 
 const urls = fc
   .webUrl({
@@ -19,7 +20,7 @@ test('slicing a URL agrees with parsing it', () => {
       url.username !== '' || url.password !== '',
     ]);
   });
-  fc.assert(agrees, { seed: 1, numRuns: 300 });
+  holds(agrees, 300);
 });
 
 // RFC 3986, section 6.2.2.

@@ -6,6 +6,7 @@ import { describeWithData } from '../../support/corpora.js';
 import { contentByParse5, contentByScanner } from './content-oracle.js';
 import { sloppyPage, tagSoup } from './markup-generators.js';
 import { factsByParse5, factsByScanner } from './oracle.js';
+import { holds } from '../../support/property.js';
 
 const unordered = (items) => items.map((item) => JSON.stringify(item)).sort();
 
@@ -32,20 +33,20 @@ const PARSE5_DEPARTURES = [
 
 describe('the scanner agrees with parse5', () => {
   test('on every fact of pages that leave end tags out', () => {
-    fc.assert(
+    holds(
       fc.property(sloppyPage, (markup) => {
         expect(factsByScanner(markup)).toEqual(factsByParse5(markup));
       }),
-      { seed: 1, numRuns: 1500 },
+      1500,
     );
   });
 
   test('on the main content, hidden headings and images of such pages', () => {
-    fc.assert(
+    holds(
       fc.property(sloppyPage, (markup) => {
         expect(contentByScanner(markup)).toEqual(contentByParse5(markup));
       }),
-      { seed: 1, numRuns: 500 },
+      500,
     );
   });
 
@@ -53,13 +54,13 @@ describe('the scanner agrees with parse5', () => {
     const judgeable = tagSoup.filter(
       (markup) => !PARSE5_DEPARTURES.some((each) => each.test(markup)),
     );
-    fc.assert(
+    holds(
       fc.property(judgeable, (markup) => {
         expect(whatSurvivesMisnesting(factsByScanner(markup))).toEqual(
           whatSurvivesMisnesting(factsByParse5(markup)),
         );
       }),
-      { seed: 1, numRuns: 4000 },
+      4000,
     );
   });
 

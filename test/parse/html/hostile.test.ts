@@ -1,6 +1,7 @@
 import { expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { read } from './read.js';
+import { holds } from '../../support/property.js';
 
 const MANY = 100_000;
 const numbered = (make) => Array.from({ length: MANY }, (_, index) => make(index)).join('');
@@ -58,13 +59,13 @@ test('any bytes, in any encoding and with any headers, give facts that survive J
     'hz-gb-2312',
   );
   const type = fc.constantFrom('text/html', 'application/xhtml+xml');
-  fc.assert(
+  holds(
     fc.property(fc.uint8Array(), type, charset, headers, (noise, essence, label, sent) => {
       const body = Buffer.concat([Buffer.from('<h1><a href="?'), noise, Buffer.from('">'), noise]);
       const facts = read(body, `${essence};charset=${label}`, sent);
       expect(JSON.parse(JSON.stringify(facts))).toEqual(facts);
     }),
-    { seed: 1, numRuns: 500 },
+    500,
   );
 });
 

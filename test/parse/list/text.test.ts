@@ -2,6 +2,7 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { readUrlList, UrlListError } from '../../../lib/parse/list/list.js';
+import { holds } from '../../support/property.js';
 
 const S = 'https://example.com';
 const [A, B, C] = [`${S}/a`, `${S}/b`, `${S}/c`];
@@ -239,5 +240,5 @@ test('any text gives a list or an input error, and points at real lines', async 
       for (const line of linesOf(list)) expect(text.split('\n')[line - 1].trim()).not.toBe('');
     },
   );
-  await fc.assert(property, { seed: 4, numRuns: 500 });
+  await holds(property, 500, 4);
 });
