@@ -7,6 +7,7 @@ import { checksReference } from '../dist/lib/audit/reference.js';
 import { flagFor } from '../dist/lib/cli/flags.js';
 import { settingsJsonSchema } from '../dist/lib/settings/json-schema.js';
 import { settingsReference } from '../dist/lib/settings/reference.js';
+import { limitsReference } from './limits/reference.mjs';
 
 const pathOf = (name) => fileURLToPath(new URL(`../${name}`, import.meta.url));
 
@@ -16,5 +17,6 @@ async function writeFormatted(name, text) {
 }
 
 writeFileSync(pathOf('docs/checks.md'), checksReference(CHECKS));
+writeFileSync(pathOf('docs/limits.md'), limitsReference());
 await writeFormatted('docs/settings.md', settingsReference(flagFor));
 await writeFormatted('schema/settings.schema.json', JSON.stringify(settingsJsonSchema(), null, 2));

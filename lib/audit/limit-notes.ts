@@ -7,7 +7,7 @@ const LOST: Record<PageCut, string> = {
   'long-urls': 'URLs too long for a server to take, which were left out',
   images: 'so many images that only the first were checked for alt text and dimensions',
   media: 'so many videos, frames and fonts that only the first were checked',
-  h1: 'so many h1 headings that only the first were read',
+  headings: 'so many headings that only the first were read',
   'structured-data': 'so much structured data that only its first part was checked',
   tree: 'too much markup for the selectors of linkRegions or mainContentSelector to search it all',
 };

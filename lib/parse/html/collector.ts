@@ -20,7 +20,7 @@ import type { TreeListener } from './tree.js';
 
 // Nested headings repeat each other's text, so without a limit a small page could yield gigabytes.
 export const MAX_H1 = 1000;
-const MAX_H2 = 100;
+export const MAX_H2 = 1000;
 const ARIA_SAMPLE_LENGTH = 20;
 const SHADOW_MODE = /^(?:open|closed)$/i;
 

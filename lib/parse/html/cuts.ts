@@ -1,7 +1,7 @@
 import type { MarkupFacts, PageCut } from '../../facts/markup.js';
 import type { StructuredDataFacts } from '../../facts/structured-data.js';
 import { MAX_NODES } from '../structured-data/nodes.js';
-import { MAX_H1, type Collector } from './collector.js';
+import { MAX_H1, MAX_H2, type Collector } from './collector.js';
 import { MAX_IMAGES, MAX_MEDIA } from './embed-facts.js';
 import type { Resolver } from './resolver.js';
 
@@ -17,7 +17,7 @@ export function withCuts(
   if (resolver.metOverlongUrl) cuts.push('long-urls');
   if (markup.images?.length === MAX_IMAGES) cuts.push('images');
   if (markup.media?.length === MAX_MEDIA) cuts.push('media');
-  if (page.h1.length === MAX_H1) cuts.push('h1');
+  if (page.h1.length === MAX_H1 || page.h2.length === MAX_H2) cuts.push('headings');
   if (page.structured.isCut || structuredData?.nodes.length === MAX_NODES)
     cuts.push('structured-data');
   return cuts.length === 0 ? markup : { ...markup, cuts };
