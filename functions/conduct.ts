@@ -13,12 +13,14 @@ const Cue = z.object({
 const Task = z.discriminatedUnion('step', [
   z.object({ step: z.literal('fire'), scheduleId: z.string().min(1), dueAt: z.number() }),
   Turn.extend({ step: z.literal('attend'), cue: Cue, token: z.string().min(1) }),
+  Turn.extend({ step: z.literal('endRound'), roundId: z.string().min(1) }),
   Turn.extend({ step: z.enum(['notify', 'decide', 'goOn', 'endRun', 'abandon', 'tellOfFailure']) }),
 ]);
 
 function perform(conductor: steps.Conductor, task: z.output<typeof Task>): Promise<unknown> {
   if (task.step === 'fire') return steps.fire(conductor, task);
   if (task.step === 'attend') return steps.attend(conductor, task, task.cue, task.token);
+  if (task.step === 'endRound') return steps.endRound(conductor, task, task.roundId);
   return steps[task.step](conductor, task);
 }
 

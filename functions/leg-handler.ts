@@ -1,16 +1,13 @@
 import type { LegEvent } from '../lib/crawl/leg.js';
 import type { Web } from '../lib/fetch/http.js';
-import { LEG_OVERTIME_SECONDS } from '../lib/platform/aws/layout.js';
 import { runConductedLeg } from '../lib/service/conduct/conducted-leg.js';
+import { crawlBudgetOf } from './crawl-budget.js';
 import { executions } from './executions.js';
 import { count, logger, onRunMessage } from './invocation.js';
 
-const HAND_OVER_MS = (LEG_OVERTIME_SECONDS / 2) * 1000;
-
 export function legHandler(web: Web) {
   return onRunMessage(async (platform, runId, context) => {
-    const remainingMs = context.getRemainingTimeInMillis();
-    const budgetMs = remainingMs - Math.min(HAND_OVER_MS, remainingMs / 2);
+    const budgetMs = crawlBudgetOf(context);
     let pagesCounted = 0;
     const onEvent = (event: LegEvent) => {
       if (event.type === 'progress') return;

@@ -1,4 +1,5 @@
 import type { Context } from 'aws-lambda';
+import { oneWorkerReason } from '../lib/crawl/cluster/sizing.js';
 import type { RunRecord } from '../lib/crawl/run/record.js';
 import type { StartCheck } from '../lib/crawl/start-verdict.js';
 import type { Platform } from '../lib/platform/ports.js';
@@ -11,7 +12,8 @@ import { deployment, invoke, logger } from './invocation.js';
 import { web } from './web.js';
 
 export type StartReply =
-  { runId: string; state: string; startChecks: StartCheck[]; output: string } | { error: string };
+  | { runId: string; state: string; startChecks: StartCheck[]; output: string; note?: string }
+  | { error: string };
 
 const STORE_MS = 15_000;
 
@@ -36,13 +38,16 @@ export function handler(event: unknown, context: Context): Promise<StartReply> {
   return invoke(context, { isFromQueue: false }, async (platform) => {
     const startChecks: StartCheck[] = [];
     try {
-      const { runId, state } = await begin(platform, event, context, startChecks);
+      const run = await begin(platform, event, context, startChecks);
+      const { runId, state } = run;
+      const reason = oneWorkerReason(run, platform);
       logger.info('Run started', { runId, state });
       return {
         runId,
         state,
         startChecks,
         output: `s3://${deployment.bucket}/${publishedPrefixOf(runId)}`,
+        ...(reason !== null && { note: `It stays on one worker, because ${reason}.` }),
       };
     } catch (error) {
       // A caller's mistake is an answer, not a fault that should ring the operator's alarm.

@@ -6,6 +6,12 @@ import { Construct } from 'constructs';
 import { definitionOf } from './definition.js';
 import type { Handler } from './handler.js';
 
+interface Tasks {
+  steps: Handler;
+  worker: Handler;
+  render: Handler | undefined;
+}
+
 /** The state machine, and the group of triggers that start it. */
 export class Conductor extends Construct {
   /** Made from a name, as the function that the machine calls must know it too. */
@@ -40,17 +46,25 @@ export class Conductor extends Construct {
     );
   }
 
-  stateMachineOver(steps: Handler): StateMachine {
+  stateMachineOver({ steps, worker, render }: Tasks): StateMachine {
     const stack = Stack.of(this);
-    const { functionArn } = steps.function;
+    const functions = {
+      steps: steps.function.functionArn,
+      worker: worker.function.functionArn,
+      ...(render && { render: render.function.functionArn }),
+    };
+    const workerSeconds = worker.function.timeout?.toSeconds() ?? 0;
     const machine = new StateMachine(this, 'Machine', {
       stateMachineName: this.#name,
       definitionBody: DefinitionBody.fromString(
-        JSON.stringify(definitionOf(functionArn, stack.partition)),
+        JSON.stringify(definitionOf({ functions, workerSeconds, partition: stack.partition })),
       ),
     });
     machine.addToRolePolicy(
-      new PolicyStatement({ actions: ['lambda:InvokeFunction'], resources: [functionArn] }),
+      new PolicyStatement({
+        actions: ['lambda:InvokeFunction'],
+        resources: Object.values(functions),
+      }),
     );
     const reason =
       "An execution's history is kept for 90 days, and each step logs under the run's id.";

@@ -4,6 +4,8 @@
 export const CONDUCT_SECONDS = 300;
 /** Keeps an execution under 25,000 events and under a year, however often its steps are retried. */
 const ROUNDS = 20;
+/** A fan-out to 32 workers has many more events than a wait. */
+const ROUNDS_A_FAN_OUT = 3;
 
 const THROTTLED = {
   ErrorEquals: ['Lambda.TooManyRequestsException'],
@@ -20,7 +22,53 @@ const TURN = { 'runId.$': '$.runId', 'execution.$': '$$.Execution.Name' };
 const on = (error: string, Next: string) => ({ ErrorEquals: [error], ResultPath: null, Next });
 const cued = (next: string, Next: string) => ({ Variable: '$.cue.next', StringEquals: next, Next });
 
-export function definitionOf(functionArn: string, partition: string): object {
+const count = (rounds: number) => ({
+  Type: 'Pass',
+  Parameters: { 'runId.$': '$.runId', 'round.$': `States.MathAdd($.round, ${rounds})` },
+  Next: 'Decide',
+});
+
+export interface Deployed {
+  /** By ARN. */
+  functions: { steps: string; worker: string; render?: string };
+  workerSeconds: number;
+  partition: string;
+}
+
+/** One iteration of the Map. It never fails: what a slice leaves undone stays in the frontier. */
+function sliceProcessor({ functions: { worker, render }, workerSeconds }: Deployed): object {
+  const crawl = (Resource: string) => ({
+    Type: 'Task',
+    Resource,
+    Parameters: { 'runId.$': '$.runId', 'roundId.$': '$.round.id', 'slice.$': '$.slice' },
+    ResultPath: null,
+    TimeoutSeconds: workerSeconds + 30,
+    // Here, as a Retry of the Map would repeat every slice. Isolating a page that kills takes several.
+    Retry: [
+      { ...THROTTLED, MaxAttempts: 6 },
+      { ErrorEquals: ['States.ALL'], IntervalSeconds: 1, BackoffRate: 1.2, MaxAttempts: 12 },
+    ],
+    Catch: [on('States.ALL', 'Left to a leg')],
+    End: true,
+  });
+  const plain = { 'Crawl a slice': crawl(worker), 'Left to a leg': { Type: 'Succeed' } };
+  const ProcessorConfig = { Mode: 'INLINE' };
+  if (render === undefined) return { ProcessorConfig, StartAt: 'Crawl a slice', States: plain };
+  const States = {
+    'Rendered?': {
+      Type: 'Choice',
+      Choices: [{ Variable: '$.round.isRendered', BooleanEquals: true, Next: 'Render a slice' }],
+      Default: 'Crawl a slice',
+    },
+    'Render a slice': crawl(render),
+    ...plain,
+  };
+  return { ProcessorConfig, StartAt: 'Rendered?', States };
+}
+
+export function definitionOf(deployed: Deployed): object {
+  const { functions, partition } = deployed;
+  const functionArn = functions.steps;
   const task = (step: string, Next: string, onFailure: string, more = {}) => ({
     Type: 'Task',
     Resource: functionArn,
@@ -77,6 +125,7 @@ export function definitionOf(functionArn: string, partition: string): object {
         cued('leave', 'Done'),
         { Variable: '$.round', NumericGreaterThanEquals: ROUNDS, Next: 'Go on in a new execution' },
         cued('crawl', 'Crawl a chain'),
+        cued('fan-out', 'Fan out'),
         cued('analyse', 'Analyse and compare'),
       ],
       Default: 'Wait for a window or a resume',
@@ -84,11 +133,24 @@ export function definitionOf(functionArn: string, partition: string): object {
     'Crawl a chain': wait('Count', 'End the run'),
     'Wait for a window or a resume': wait('Count', 'End the run'),
     'Analyse and compare': wait('Count', 'End the run'),
-    Count: {
-      Type: 'Pass',
-      Parameters: { 'runId.$': '$.runId', 'round.$': 'States.MathAdd($.round, 1)' },
-      Next: 'Decide',
+    Count: count(1),
+    'Fan out': {
+      Type: 'Map',
+      ItemsPath: '$.cue.round.slices',
+      ItemSelector: {
+        'runId.$': '$.runId',
+        'round.$': '$.cue.round',
+        'slice.$': '$$.Map.Item.Value',
+      },
+      ItemProcessor: sliceProcessor(deployed),
+      ResultPath: null,
+      Catch: [on('States.ALL', 'End the round')],
+      Next: 'End the round',
     },
+    'End the round': task('endRound', 'Count a fan-out', 'End the run', {
+      Parameters: { step: 'endRound', ...TURN, 'roundId.$': '$.cue.round.id' },
+    }),
+    'Count a fan-out': count(ROUNDS_A_FAN_OUT),
     'Go on in a new execution': task('goOn', 'Done', 'End the run'),
     Alert: task('notify', 'Done', 'Left to the sweep'),
     'Left to the sweep': { Type: 'Succeed' },

@@ -1,4 +1,5 @@
 import { Duration, Size } from 'aws-cdk-lib';
+import { Architecture } from 'aws-cdk-lib/aws-lambda';
 import { LEG_OVERTIME_SECONDS } from '../lib/platform/aws/layout.js';
 import { CONDUCT_SECONDS } from './definition.js';
 import type { HandlerName, HandlerSpec } from './handler.js';
@@ -6,6 +7,11 @@ import type { StackSettings } from './settings.js';
 
 /** One vCPU. */
 const WHOLE_CORE_MB = 1769;
+
+/** A leg holds the frontier, at about 1 KB a URL, and knows more URLs than it crawls. */
+function legMemoryFor(maxPages: number): number {
+  return Math.max(1024, 512 * Math.ceil(1 + (3 * maxPages) / 1_000_000));
+}
 
 export function specsOf(settings: StackSettings): Record<HandlerName, HandlerSpec> {
   const opensResults = { ephemeralStorageSize: Size.mebibytes(settings.analysisDiskMb) };
@@ -20,7 +26,14 @@ export function specsOf(settings: StackSettings): Record<HandlerName, HandlerSpe
     Leg: {
       description: 'Legwork: crawls one leg of a run',
       timeout: Duration.seconds(settings.legSeconds + LEG_OVERTIME_SECONDS),
-      memorySize: settings.legMemoryMb,
+      memorySize: settings.legMemoryMb ?? legMemoryFor(settings.maxPages),
+      architecture: Architecture.ARM_64,
+    },
+    Worker: {
+      description: "Legwork: crawls one slice of a cluster's round",
+      timeout: Duration.seconds(settings.legSeconds + LEG_OVERTIME_SECONDS),
+      memorySize: settings.workerMemoryMb,
+      architecture: Architecture.ARM_64,
     },
     Render: {
       description: 'Legwork: crawls one leg of a rendered run, in Chromium',

@@ -6,12 +6,23 @@ import { Construct } from 'constructs';
 import { bundledCode } from './bundled-code.js';
 
 export type HandlerName =
-  'Start' | 'Leg' | 'Render' | 'Analysis' | 'Sweep' | 'Api' | 'Conduct' | 'Admin' | 'Archive';
+  | 'Start'
+  | 'Leg'
+  | 'Worker'
+  | 'Render'
+  | 'Analysis'
+  | 'Sweep'
+  | 'Api'
+  | 'Conduct'
+  | 'Admin'
+  | 'Archive';
 
 export interface HandlerSpec {
   description: string;
   timeout: Duration;
   memorySize: number;
+  /** x86-64 unless given, which SQLite's binary and Chromium need. */
+  architecture?: lambda.Architecture;
   ephemeralStorageSize?: Size;
   /** For asynchronous invocations. */
   retryAttempts?: number;
@@ -43,7 +54,7 @@ export class Handler extends Construct {
       code: bundledCode(name.toLowerCase()),
       handler: 'index.handler',
       runtime: lambda.Runtime.NODEJS_24_X,
-      architecture: lambda.Architecture.X86_64,
+      architecture: props.architecture ?? lambda.Architecture.X86_64,
       role: this.role,
       logGroup,
       // Powertools writes JSON lines itself. In this format Lambda neither wraps nor filters them.

@@ -106,10 +106,13 @@ export class Legwork extends Construct {
     const [leg, analysis] = [add('Leg'), add('Analysis')];
     legQueue.deliverTo(leg, settings.legConcurrency);
     analysisQueue.deliverTo(analysis, settings.analysisConcurrency);
+    const worker = add('Worker');
+    let render: Handler | undefined;
     if (renderQueue !== undefined) {
       // It runs strangers' code, so it may only pass on its own work.
       const onward = [renderQueue, analysisQueue].map(({ queue }) => queue.queueArn);
-      renderQueue.deliverTo(add('Render', {}, onward), settings.renderConcurrency);
+      render = add('Render', {}, onward);
+      renderQueue.deliverTo(render, settings.renderConcurrency);
     }
     this.sweepFunction = add('Sweep', serving).function;
     this.userPool = this.#userPoolFor(settings, frontDoor);
@@ -121,7 +124,11 @@ export class Legwork extends Construct {
       ...(oauth && { [ENV.oauth]: JSON.stringify(oauth) }),
     });
     frontDoor.leadTo(api);
-    this.stateMachine = conductor.stateMachineOver(add('Conduct', serving));
+    this.stateMachine = conductor.stateMachineOver({
+      steps: add('Conduct', serving),
+      worker,
+      render,
+    });
     this.adminFunction = add('Admin').function;
 
     new Rule(this, 'SweepSchedule', {

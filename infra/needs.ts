@@ -36,6 +36,11 @@ export const NEEDS: Record<HandlerName, Needs> = {
     sendsMessages: true,
   },
   Leg: OF_A_LEG,
+  Worker: {
+    table: ['GetItem', 'PutItem'],
+    objects: { journals: ['GetObject', 'PutObject'], statuses: READ, records: OWN },
+    sendsMessages: false,
+  },
   Render: OF_A_LEG,
   Analysis: {
     // For connectors, it looks for the project's latest crawl.

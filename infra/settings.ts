@@ -27,7 +27,9 @@ const StackSettings = DeploymentLimits.safeExtend({
   /** How many runs crawl at once. The others wait in the queue. SQS allows no cap below 2. */
   legConcurrency: whole(2, 1000).default(5),
   analysisConcurrency: whole(2, 1000).default(2),
-  legMemoryMb: whole(512, 10_240).default(1024),
+  /** By default it follows `maxPages`. */
+  legMemoryMb: whole(512, 10_240).optional(),
+  workerMemoryMb: whole(512, 10_240).default(1024),
   /** Adds a queue and a function with Chromium, for rendered runs. */
   render: z.boolean().default(false),
   renderConcurrency: whole(2, 1000).default(2),

@@ -9,6 +9,7 @@ import { ROOT } from './fingerprints.mjs';
 const HANDLERS = [
   'start',
   'leg',
+  'worker',
   'render',
   'analysis',
   'sweep',

@@ -8,6 +8,7 @@ import type { RunStore } from './run/store.js';
 import type { Checkpoint, LegEnd } from './run/transitions.js';
 import type { TaskResult } from './task.js';
 import type { Traffic } from './traffic.js';
+import { UnsavedResults } from './unsaved-results.js';
 
 type Saveable = Pick<Frontier, 'counts'> & { save(): unknown };
 
@@ -23,42 +24,27 @@ export interface CheckpointerParts<Saved extends Saveable = Frontier> {
   earlier: Span[];
 }
 
-/** Bounds both the memory that waits for a checkpoint and the size of one blob. */
-const MAX_UNSAVED_CHARACTERS = 4_000_000;
-const FIRST_INTERVAL_AFTER_CRASH_MS = 250;
-
 /** Gathers what is new since a leg's last checkpoint, and commits it. */
 export class Checkpointer {
   readonly #parts: CheckpointerParts<Saveable>;
   readonly #journal: Journal;
+  readonly #unsaved: UnsavedResults;
   #pointer: JournalPointer;
-  #results: string[] = [];
-  #characters = 0;
-  #hasNews = false;
-  #intervalMs: number;
-  #dueAt: number;
 
-  /** After a crash, checkpoints start close together: whatever caused it may come soon again. */
   constructor(parts: CheckpointerParts<Saveable>, isRevival: boolean) {
-    const { blobs, timing, clock } = parts.platform;
+    const { blobs } = parts.platform;
     this.#parts = parts;
     this.#journal = new Journal(blobs, parts.run.runId);
     this.#pointer = parts.run.journal;
-    this.#intervalMs = isRevival ? FIRST_INTERVAL_AFTER_CRASH_MS : timing.checkpointMs;
-    this.#dueAt = clock.now() + this.#intervalMs;
+    this.#unsaved = new UnsavedResults(parts.platform, isRevival);
   }
 
   get dueAt(): number {
-    return this.#characters > MAX_UNSAVED_CHARACTERS ? 0 : this.#dueAt;
+    return this.#unsaved.dueAt;
   }
 
   noteTry(results: readonly TaskResult[]): void {
-    this.#hasNews = true;
-    for (const result of results) {
-      const json = JSON.stringify(result);
-      this.#results.push(json);
-      this.#characters += json.length;
-    }
+    this.#unsaved.noteTry(results);
   }
 
   /** Returns null when the lease is lost. */
@@ -66,11 +52,10 @@ export class Checkpointer {
     suspect: RunRecord['suspect'],
     counts = this.#parts.frontier.counts,
   ): Promise<RunRecord | null> {
-    const { store, owner, platform } = this.#parts;
+    const { store, owner } = this.#parts;
     const checkpoint = { ...(await this.#writeNews(suspect)), counts };
     const run = await store.apply({ type: 'checkpoint', owner, checkpoint });
-    this.#intervalMs = Math.min(2 * this.#intervalMs, platform.timing.checkpointMs);
-    this.#dueAt = platform.clock.now() + this.#intervalMs;
+    this.#unsaved.noteCommit();
     return run;
   }
 
@@ -96,12 +81,12 @@ export class Checkpointer {
   async #writeNews(suspect: RunRecord['suspect']): Promise<Checkpoint> {
     const { owner, frontier, traffic, platform } = this.#parts;
     const { counts } = frontier;
-    const progressed = this.#hasNews;
-    const delta = { traffic: traffic.save(platform.clock.now()), results: this.#results };
-    this.#results = [];
-    this.#characters = 0;
-    this.#hasNews = false;
-    if (progressed) this.#pointer = await this.#journal.append(this.#pointer, owner, delta);
+    const results = this.#unsaved.take();
+    const progressed = results !== null;
+    if (progressed) {
+      const delta = { traffic: traffic.save(platform.clock.now()), results };
+      this.#pointer = await this.#journal.append(this.#pointer, owner, delta);
+    }
     const cookies = sealCookies(this.#parts.session, platform.secrets);
     const pulse = traffic.takePulse(platform.clock.now());
     return { journal: this.#pointer, counts, cookies, suspect, pulse, progressed };

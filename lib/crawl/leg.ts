@@ -3,6 +3,7 @@ import type { Platform } from '../platform/ports.js';
 import { openAccess } from './access.js';
 import { BaselineStatuses } from './baseline-statuses.js';
 import { trafficAfterRound } from './cluster/merge.js';
+import { oneWorkerReason } from './cluster/sizing.js';
 import { CrawlHours } from './crawl-hours.js';
 import { EarlierRun } from './earlier-run.js';
 import { HostShare } from './host-share/share.js';
@@ -53,13 +54,15 @@ export async function runLeg(
 ): Promise<LegOutcome> {
   const abandonAt = platform.clock.now() + (options.budgetMs ?? Infinity);
   const store = new RunStore(platform, runId);
-  const isRevival = Boolean((await store.read())?.lease);
+  const found = await store.read();
+  const isRevival = Boolean(found?.lease);
   const owner = platform.randomId();
   const run = await store.apply({
     type: 'claim',
     step: 'leg',
     owner,
     process: platform.processes.self,
+    aloneBecause: (found && oneWorkerReason(found, platform)) ?? undefined,
   });
   if (run === null) return { kind: 'not-claimed' };
   if (run.lease?.owner !== owner) return handOver(platform, run);

@@ -1,6 +1,8 @@
 export type Metered =
   | 'lambdaInvocations'
   | 'lambdaGbSeconds'
+  /** Those of `lambdaGbSeconds` that ran on Arm. */
+  | 'lambdaArmGbSeconds'
   | 'dynamoDbRequests'
   | 'dynamoDbReadUnits'
   | 'dynamoDbWriteUnits'

@@ -18,6 +18,8 @@ export const DeploymentLimits = z
     maxLegs: whole(1, MOST_LEGS).default(MOST_LEGS),
     /** The ceiling on a run's `maxPages`, and its default. */
     maxPages: whole(1, 1_000_000).default(500),
+    /** The most that crawl one run at once. 1 turns cluster crawls off. */
+    maxWorkers: whole(1, 32).default(8),
     checkpointSeconds: whole(1, 60).default(20),
     sweepEveryMinutes: whole(1, 60).default(10),
     /** How long a run's checkpoint must be idle before the sweep revives it. */

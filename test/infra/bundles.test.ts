@@ -43,6 +43,7 @@ function start(event, origin) {
 test.each([
   ['Start', 7],
   ['Leg', 7],
+  ['Worker', 7],
   ['Render', 10],
   ['Analysis', 10],
   ['Sweep', 8],

@@ -5,6 +5,8 @@ import { LONGEST_WAIT_SECONDS } from '../../lib/service/conduct/cue.js';
 const EVENTS_A_TRY = 4;
 const ENTERED_AND_EXITED = 2;
 const LAMBDA_SECONDS = 900;
+/** The ceiling of the setting `maxWorkers`. */
+const MOST_WORKERS = 32;
 
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const triesOf = ({ Retry = [] }) => 1 + sum(Retry.map(({ MaxAttempts }) => MaxAttempts));
@@ -12,11 +14,17 @@ const successorsOf = ({ Next, Default, Choices = [], Catch = [] }) =>
   [Next, Default, ...[...Choices, ...Catch].map((each) => each.Next)].filter(Boolean);
 
 function eventsOf(state) {
+  if (state.Type === 'Map')
+    return (
+      2 * ENTERED_AND_EXITED +
+      MOST_WORKERS * (ENTERED_AND_EXITED + dearest(state.ItemProcessor, eventsOf))
+    );
   return ENTERED_AND_EXITED + (state.Type === 'Task' ? EVENTS_A_TRY * triesOf(state) : 0);
 }
 
 /** A wait's time-out is not retried, so only its last try can take longer than its function. */
 function secondsOf(state) {
+  if (state.Type === 'Map') return dearest(state.ItemProcessor, secondsOf);
   if (state.Type !== 'Task') return 0;
   const pauses = state.Retry.flatMap((retry) => {
     const { IntervalSeconds, BackoffRate = 2, MaxDelaySeconds = Infinity, MaxAttempts } = retry;
@@ -35,12 +43,13 @@ function dearest({ StartAt, States }, costOf) {
     const key = `${name}/${round}`;
     if (known.has(key)) return known.get(key);
     const state = States[name];
-    const isCount = state.Parameters?.['round.$'] === 'States.MathAdd($.round, 1)';
+    const [, added = 0] =
+      /^States.MathAdd\(\$.round, (\d+)\)$/.exec(state.Parameters?.['round.$']) ?? [];
     const exit = state.Choices?.findIndex(
       (choice) => choice.Variable === '$.round' && round >= choice.NumericGreaterThanEquals,
     );
     const ways = successorsOf(exit >= 0 ? { Choices: state.Choices.slice(0, exit + 1) } : state);
-    const rest = ways.map((next) => from(next, round + Number(isCount), depth + 1));
+    const rest = ways.map((next) => from(next, round + Number(added), depth + 1));
     return known.set(key, costOf(state) + Math.max(0, ...rest)).get(key);
   };
   return from(StartAt, 0, 0);
@@ -62,6 +71,17 @@ export function definitionTests(definition) {
       expect(triesOf(task)).toBeGreaterThan(1);
       expect(task.Catch.at(-1)).toMatchObject({ ErrorEquals: ['States.ALL'], ResultPath: null });
     }
+  });
+
+  test('a worker is tried again within its own iteration, which never fails the others', () => {
+    const map = definition().States['Fan out'];
+    expect(map).toMatchObject({ Type: 'Map', ResultPath: null });
+    expect(map).not.toHaveProperty('Retry');
+    const { States } = map.ItemProcessor;
+    const { Retry, Catch, TimeoutSeconds } = States['Crawl a slice'];
+    expect(Retry.at(-1).ErrorEquals).toEqual(['States.ALL']);
+    expect(States[Catch.at(-1).Next].Type).toBe('Succeed');
+    expect(TimeoutSeconds).toBe(330);
   });
 
   test('every wait is by token, and is not tried again when it times out', () => {

@@ -18,6 +18,7 @@ longTest(
       legSeconds: 840,
       maxLegs: 2,
       maxPages: 1000,
+      maxWorkers: 4,
       checkpointSeconds: 5,
       sweepEveryMinutes: 1,
       reviveAfterSeconds: 60,
@@ -70,7 +71,7 @@ longTest(
       EphemeralStorage: { Size: 8192 },
     });
     expect(props('SweepSchedule').ScheduleExpression).toBe('rate(1 minute)');
-    expect(all('AWS::Logs::LogGroup')).toEqual(Array(9).fill({ RetentionInDays: 14 }));
+    expect(all('AWS::Logs::LogGroup')).toEqual(Array(10).fill({ RetentionInDays: 14 }));
     expect(props('StorageBucket').LifecycleConfiguration.Rules.slice(2)).toMatchObject([
       { Prefix: 'journals/', ExpirationInDays: 7 },
       { Prefix: 'results/', ExpirationInDays: 90 },

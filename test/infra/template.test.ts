@@ -4,8 +4,19 @@ import { beforeAll, describe, expect, test } from '@jest/globals';
 import { synthesize } from './assembly.js';
 import { definitionTests } from './definition.js';
 
-const HANDLERS = ['Start', 'Leg', 'Analysis', 'Sweep', 'Api', 'Conduct', 'Admin', 'Archive'];
-const WITHOUT_SQLITE = ['Start', 'Leg', 'Admin'];
+const HANDLERS = [
+  'Start',
+  'Leg',
+  'Worker',
+  'Analysis',
+  'Sweep',
+  'Api',
+  'Conduct',
+  'Admin',
+  'Archive',
+];
+const WITHOUT_SQLITE = ['Start', 'Leg', 'Worker', 'Admin'];
+const ON_ARM = ['Leg', 'Worker'];
 const DENIES_PLAIN_HTTP = expect.objectContaining({
   Effect: 'Deny',
   Condition: { Bool: { 'aws:SecureTransport': 'false' } },
@@ -107,7 +118,7 @@ describe('functions', () => {
     expect(props).toMatchObject({
       Handler: 'index.handler',
       Runtime: 'nodejs24.x',
-      Architectures: ['x86_64'],
+      Architectures: [ON_ARM.includes(name) ? 'arm64' : 'x86_64'],
       Role: `<${name}Role.Arn>`,
       LoggingConfig: { LogGroup: `<${name}Logs>`, LogFormat: 'Text' },
     });
@@ -201,6 +212,11 @@ test('the HTTP API sends every path to one function, throttled and without a pre
   expect(stack.props('ApiFunction').Timeout).toBeLessThan(30);
 });
 
+test('the functions on Arm bring no native package', () => {
+  for (const name of ON_ARM)
+    expect(fs.existsSync(`dist/lambda/${name.toLowerCase()}/native-package.json`)).toBe(false);
+});
+
 describe('the state machine', () =>
   definitionTests(() => JSON.parse(stack.props('ConductorMachine').DefinitionString)));
 
@@ -242,7 +258,7 @@ test('one dead run, dead letter or error rings an alarm, and silence does not', 
     'AWS/States ExecutionsFailed StateMachineArn=<ConductorMachine>',
     'AWS/SQS ApproximateNumberOfMessagesVisible QueueName=<LegQueueDeadLetters.QueueName>',
     'AWS/SQS ApproximateNumberOfMessagesVisible QueueName=<AnalysisQueueDeadLetters.QueueName>',
-    ...['Start', 'Leg', 'Analysis', 'Sweep', 'Api', 'Archive'].map(
+    ...['Start', 'Leg', 'Analysis', 'Worker', 'Sweep', 'Api', 'Archive'].map(
       (name) => `AWS/Lambda Errors FunctionName=<${name}Function>`,
     ),
   ]);
@@ -266,14 +282,17 @@ test.each(HANDLERS)("%s's role names each action and each resource, and sends no
   }
 });
 
-test('the function that parses what sites send can reach no report or result file', () => {
-  const { Statement } = stack.props('LegRoleDefaultPolicy').PolicyDocument;
-  const objects = Statement.flatMap(({ Resource }) => Resource).filter((each) =>
-    /Bucket.*\//.test(each),
-  );
-  expect(objects.map((each) => each.replace('<StorageBucket.Arn>/', '')).sort()).toEqual([
-    'journals/*',
-    'records/*',
-    'results/*/statuses.json',
-  ]);
-});
+test.each(['Leg', 'Worker'])(
+  '%s parses what sites send, and can reach no report or result file',
+  (name) => {
+    const { Statement } = stack.props(`${name}RoleDefaultPolicy`).PolicyDocument;
+    const objects = Statement.flatMap(({ Resource }) => Resource).filter((each) =>
+      /Bucket.*\//.test(each),
+    );
+    expect(objects.map((each) => each.replace('<StorageBucket.Arn>/', '')).sort()).toEqual([
+      'journals/*',
+      'records/*',
+      'results/*/statuses.json',
+    ]);
+  },
+);

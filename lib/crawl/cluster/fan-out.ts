@@ -25,9 +25,11 @@ const MOST_TASKS_A_ROUND = 50_000;
 
 const NEW_SLICE: Slice = {
   owner: null,
+  claims: 0,
   attempts: 0,
   suspect: null,
   effort: { tries: 0, ms: 0 },
+  requestsPerSecond: null,
   end: null,
 };
 

@@ -39,6 +39,8 @@ export function mergeTraffic(before: TrafficState, workers: TrafficState[]): Tra
     for (const [host, pace] of worker.paces) paces.set(host, [...(paces.get(host) ?? []), pace]);
   }
   const pacesBefore = new Map(before.paces);
+  const { throttledAnswers = 0 } = before;
+  const turnedAway = workers.map((each) => (each.throttledAnswers ?? 0) - throttledAnswers);
   const spent = { ...before.spent };
   // They spent the same time side by side.
   for (const cause of Object.keys(spent) as (keyof typeof spent)[])
@@ -52,6 +54,7 @@ export function mergeTraffic(before: TrafficState, workers: TrafficState[]): Tra
     retries: [...retries],
     served: [...new Map(workers.flatMap(({ served }) => served))],
     spent,
+    throttledAnswers: throttledAnswers + sum(turnedAway),
   };
 }
 

@@ -1,3 +1,4 @@
+import type { Platform } from '../../platform/ports.js';
 import { SECOND } from '../../platform/time.js';
 import type { Settings } from '../../settings/settings.js';
 import type { RunRecord } from '../run/record.js';
@@ -21,6 +22,11 @@ export function whyOneWorker({ settings, isServed, region, reuses }: Clustered):
   if (settings.maxPagesPerDay !== null) return 'it has a cap on pages a day';
   if (region !== undefined) return 'it crawls from another region';
   return reuses?.takes === 'unmodified' ? 'it trusts lastmod' : null;
+}
+
+/** Null for a run that may be a cluster crawl, and for one that nobody would expect to be. */
+export function oneWorkerReason(run: Clustered, { maxWorkers = 1 }: Platform): string | null {
+  return maxWorkers > 1 && asksForCluster(run) ? whyOneWorker(run) : null;
 }
 
 /**

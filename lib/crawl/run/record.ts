@@ -6,8 +6,8 @@ import type { IndexabilitySettings } from '../../settings/indexability.js';
 import type { Settings } from '../../settings/settings.js';
 import type { CrawlCounts } from '../frontier/frontier.js';
 import type { JournalPointer } from '../journal.js';
-import type { Pulse } from '../traffic.js';
 import type { Effort } from '../task.js';
+import type { Pulse } from '../traffic.js';
 
 export const RUN_FORMAT_VERSION = 1;
 
@@ -35,12 +35,14 @@ export interface Suspect {
 
 /** One worker's part of a round. */
 export interface Slice {
-  /** Random for each try. Null before the first. */
+  /** Random for each claim. Null before the first. */
   owner: string | null;
-  /** Tries since the last progress. */
+  claims: number;
+  /** Claims since the last progress. */
   attempts: number;
   suspect: Suspect | null;
   effort: Effort;
+  requestsPerSecond: number | null;
   /** `gave-up`: the site is down, or turns the worker away, which is for a leg to judge. */
   end: 'done' | 'gave-up' | null;
 }
@@ -139,6 +141,8 @@ export interface RunRecord {
   legSpentMs?: number;
   /** After a round that went wrong, no leg before this one hands out another. */
   aloneUntilLeg?: number;
+  /** Why it is no cluster crawl, although its speed asks for one. */
+  aloneBecause?: string;
 
   /** Set from `analysing` on: the state that the run will end in, and why. */
   ending: Ending | null;

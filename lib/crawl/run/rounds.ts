@@ -1,26 +1,28 @@
 import { SECOND } from '../../platform/time.js';
 import type { Span } from '../journal.js';
 import type { Effort } from '../task.js';
+import type { Pulse } from '../traffic.js';
 import { LEGS_PER_CHAIN, type Round, type RunRecord, type Slice, type Suspect } from './record.js';
 
-interface OfSlice {
+export interface SliceClaim {
   roundId: string;
   slice: number;
   owner: string;
 }
 
-/** What a worker commits. All but `suspect` and `end` is what is new since its last commit. */
+/** What a worker commits. Each count is of what is new since its last commit. */
 export interface SliceCheckpoint extends Pick<Slice, 'suspect' | 'end'> {
+  /** Null when no try has ended. */
   span: Span | null;
-  progressed: boolean;
+  pulse: Pulse;
   pages: number;
   checks: number;
   effort: Effort;
 }
 
 export type RoundEvent =
-  | ({ type: 'claim-slice' } & OfSlice)
-  | ({ type: 'commit-slice' } & OfSlice & SliceCheckpoint)
+  | ({ type: 'claim-slice' } & SliceClaim)
+  | ({ type: 'commit-slice' } & SliceClaim & SliceCheckpoint)
   | { type: 'end-round'; roundId: string };
 
 /** The round that holds the run's lease. */
@@ -75,12 +77,21 @@ export function afterRoundEvent(run: RunRecord, event: RoundEvent, now: number):
     if (slice.end !== null) return null;
     if (slice.owner === owner) return run;
     const suspect = afterDeath(slice.suspect);
-    return { ...run, round: withSlice({ owner, attempts: slice.attempts + 1, suspect }) };
+    const counted = { claims: slice.claims + 1, attempts: slice.attempts + 1 };
+    return { ...run, round: withSlice({ owner, ...counted, suspect }) };
   }
   if (slice.owner !== owner) return null;
-  const { span, suspect, end, progressed, pages, checks, effort } = event;
+  const { span, suspect, end, pulse, pages, checks, effort } = event;
   const { journal, counts } = run;
   if (journal.spans.some((each) => each.owner === span?.owner)) return run;
+  const changed = withSlice({
+    suspect,
+    end,
+    attempts: span === null ? slice.attempts : 0,
+    effort: { tries: slice.effort.tries + effort.tries, ms: slice.effort.ms + effort.ms },
+    requestsPerSecond: pulse.requestsPerSecond,
+  });
+  const rates = changed.slices.flatMap(({ requestsPerSecond }) => requestsPerSecond ?? []);
   return {
     ...run,
     journal: span === null ? journal : { ...journal, spans: [...journal.spans, span] },
@@ -90,12 +101,13 @@ export function afterRoundEvent(run: RunRecord, event: RoundEvent, now: number):
       checksDone: counts.checksDone + checks,
       checksQueued: Math.max(0, counts.checksQueued - checks),
     },
-    round: withSlice({
-      suspect,
-      end,
-      attempts: progressed ? 0 : slice.attempts,
-      effort: { tries: slice.effort.tries + effort.tries, ms: slice.effort.ms + effort.ms },
-    }),
+    round: changed,
+    pulse: {
+      ...pulse,
+      requestsPerSecond:
+        rates.length === 0 ? null : Math.round(100 * rates.reduce((a, b) => a + b)) / 100,
+      throttledAnswers: (run.pulse?.throttledAnswers ?? 0) + pulse.throttledAnswers,
+    },
   };
 }
 

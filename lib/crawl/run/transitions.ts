@@ -24,9 +24,11 @@ export type LegEnd =
   /** Workers go on with the leg, of whose time it has used `spentMs`. */
   | { kind: 'fan-out'; round: Round; spentMs: number };
 
+type Claimant = Omit<Lease, 'expiresAt'> & Pick<RunRecord, 'aloneBecause'>;
+
 export type RunEvent =
   | RoundEvent
-  | { type: 'claim'; step: RunMessage['step']; owner: string; process: string | null }
+  | ({ type: 'claim'; step: RunMessage['step'] } & Claimant)
   | { type: 'checkpoint'; owner: string; checkpoint: Checkpoint }
   | { type: 'release'; owner: string; checkpoint: Checkpoint; end: LegEnd }
   | { type: 'analysed'; owner: string; resultKey: string; digest?: Digest }
@@ -140,8 +142,6 @@ function afterSettling(run: RunRecord, event: RunEvent, at: Circumstances): RunR
   return event.type === 'resume' && run.resultKey === null ? analyseAgain(run, at) : null;
 }
 
-type Claimant = Omit<Lease, 'expiresAt'>;
-
 function lease(
   run: RunRecord,
   { owner, process }: Claimant,
@@ -159,6 +159,7 @@ function claimLeg(found: RunRecord, claimant: Claimant, at: Circumstances): RunR
     ...lease(takingOverRound(run), claimant, at.now + at.timing.leaseMs, at.now),
     state: 'crawling',
     dueAt: null,
+    aloneBecause: claimant.aloneBecause,
     suspect: afterDeath(run.suspect),
   };
 }
@@ -172,7 +173,7 @@ function claimAnalysis(run: RunRecord, claimant: Claimant, at: Circumstances): R
 function inRound(run: RunRecord, event: RoundEvent, at: Circumstances): RunRecord | null {
   const changed = afterRoundEvent(run, event, at.now);
   if (changed === null) return null;
-  const renewed = renew(changed, event.type === 'commit-slice' && event.progressed, at);
+  const renewed = renew(changed, event.type === 'commit-slice' && event.span !== null, at);
   return endIfStalled(
     event.type === 'end-round' ? obey({ ...renewed, lease: null }, at) : renewed,
     at,

@@ -14,10 +14,12 @@ export interface Invocation {
  */
 export class InvocationMeter implements Meter {
   readonly #gigabytes: number;
+  readonly #isOnArm: boolean;
   readonly #startedAt = Date.now();
   #counted: Usage;
 
-  constructor({ memoryMb, isFromQueue }: Invocation) {
+  constructor({ memoryMb, isFromQueue }: Invocation, isOnArm = false) {
+    this.#isOnArm = isOnArm;
     this.#gigabytes = memoryMb / 1024;
     this.#counted = { lambdaInvocations: 1, sqsRequests: isFromQueue ? 3 : 0 };
   }
@@ -28,8 +30,9 @@ export class InvocationMeter implements Meter {
 
   read(): Usage {
     const lambdaGbSeconds = (this.#gigabytes * (Date.now() - this.#startedAt)) / 1000;
+    const time = { lambdaGbSeconds, ...(this.#isOnArm && { lambdaArmGbSeconds: lambdaGbSeconds }) };
     // A run's record is about 2 KB. Its real size is counted at the write, and evens out at the next.
-    return addUsage(this.#counted, { lambdaGbSeconds, dynamoDbRequests: 1, dynamoDbWriteUnits: 2 });
+    return addUsage(this.#counted, { ...time, dynamoDbRequests: 1, dynamoDbWriteUnits: 2 });
   }
 
   deduct(moved: Usage): void {

@@ -96,7 +96,7 @@ export class AwsDeployment {
 
   /** The ports for one invocation. */
   open(invocation: Opening): AwsPlatform {
-    const meter = new InvocationMeter(invocation);
+    const meter = new InvocationMeter(invocation, process.arch === 'arm64');
     const blobs = new S3Blobs(this.#s3, this.bucket, meter, invocation.keptResults);
     const records = new DynamoRecords(this.#dynamo, this.#table, blobs, meter);
     return {
@@ -108,6 +108,7 @@ export class AwsDeployment {
       timing: timingOf(this.limits),
       secrets: SECRETS,
       meter,
+      maxWorkers: this.limits.maxWorkers,
       randomId,
       close: () => blobs.dropLocalFiles(),
     };

@@ -2,11 +2,13 @@ import type { Bill, Metered, Usage } from '../../facts/usage.js';
 
 const MILLION = 1_000_000;
 
-/** US dollars a unit in us-east-1, on demand, on x86, without the free tier. See docs/aws.md. */
+/** US dollars a unit in us-east-1, on demand, without the free tier. See docs/aws.md. */
 const PRICES_AS_OF = '2026-12';
+const GB_SECOND = { x86: 0.0000166667, arm: 0.0000133334 };
 const PRICES: Record<Metered, number> = {
   lambdaInvocations: 0.2 / MILLION,
-  lambdaGbSeconds: 0.0000166667,
+  lambdaGbSeconds: GB_SECOND.x86,
+  lambdaArmGbSeconds: GB_SECOND.arm - GB_SECOND.x86,
   // DynamoDB charges by the unit, not by the request.
   dynamoDbRequests: 0,
   dynamoDbReadUnits: 0.125 / MILLION,

@@ -113,11 +113,17 @@ function activityOf(run: RunRecord): string {
   if (run.state === 'waiting')
     return `${WAITING[run.waitsFor ?? 'site']} until ${isoOf(run.dueAt) ?? 'the site allows more'}`;
   if (run.state === 'queued') return run.epoch === 0 ? 'Queued' : 'Resuming crawl';
-  return run.epoch > 1 ? 'Resuming crawl' : 'Crawling';
+  return run.epoch > 1 && run.round === undefined ? 'Resuming crawl' : 'Crawling';
 }
 
-function isResuming({ state, epoch, lease, attempts }: RunRecord): boolean {
-  if (state !== 'queued' && state !== 'crawling') return false;
+function workersOf({ state, round, aloneBecause }: RunRecord): string {
+  if (state !== 'crawling') return '';
+  if (round !== undefined) return `, ${round.slices.length} workers`;
+  return aloneBecause === undefined ? '' : `, on one worker because ${aloneBecause}`;
+}
+
+function isResuming({ state, epoch, lease, attempts, round }: RunRecord): boolean {
+  if (state === 'crawling' ? round !== undefined : state !== 'queued') return false;
   return lease === null ? epoch > 0 : epoch > 1 && attempts > 0;
 }
 
@@ -137,7 +143,7 @@ export function progressOf(run: RunRecord): Progress | null {
   const { pagesDone, pagesQueued, checksDone, checksQueued } = run.counts;
   const pages = `${pagesDone.toLocaleString('en-US')} ${pagesDone === 1 ? 'page' : 'pages'}`;
   return {
-    message: `${activityOf(run)}: ${pages} so far (leg ${run.leg})`,
+    message: `${activityOf(run)}: ${pages} so far (leg ${run.leg}${workersOf(run)})`,
     leg: run.leg,
     claims: run.epoch,
     pagesDone,

@@ -1,4 +1,5 @@
 import { isSettled, LEGS_PER_CHAIN, type RunRecord } from '../../crawl/run/record.js';
+import { openRoundOf } from '../../crawl/run/rounds.js';
 import { dueStep, hasLiveLease, pauseEndOf } from '../../crawl/run/transitions.js';
 import type { Circumstances } from '../../crawl/run/transitions.js';
 import { DAY, MINUTE, SECOND } from '../../platform/time.js';
@@ -11,10 +12,12 @@ const SLACK_MS = 2 * MINUTE;
 /** What an execution does next. A wait that times out only has it look at the run again. */
 export interface Cue {
   /** `leave` is for an execution whose run another one conducts. */
-  next: 'crawl' | 'wait' | 'analyse' | 'alert' | 'leave';
+  next: 'crawl' | 'fan-out' | 'wait' | 'analyse' | 'alert' | 'leave';
   seconds: number;
   /** The end of the window's or the pause's wait, and else 0. */
   until: number;
+  /** What `fan-out` starts workers for. */
+  round?: { id: string; slices: number[]; isRendered: boolean };
 }
 
 export function cueTo(next: Cue['next'], ms = 0, until = 0): Cue {
@@ -25,6 +28,12 @@ export function cueTo(next: Cue['next'], ms = 0, until = 0): Cue {
 /** The run's own transitions end its crawl when it is out of legs or pages, or no longer advances. */
 export function cueFor(run: RunRecord | null, { now, timing }: Circumstances): Cue {
   if (run === null || isSettled(run)) return cueTo('alert');
+  const round = openRoundOf(run);
+  if (round !== null) {
+    const { id, slices } = round;
+    const isRendered = run.settings.render;
+    return { ...cueTo('fan-out'), round: { id, slices: [...slices.keys()], isRendered } };
+  }
   const step = dueStep(run, now);
   if (step === 'analysis') return cueTo('analyse', timing.analysisLeaseMs + SLACK_MS);
   if (step === 'leg') {
@@ -37,5 +46,6 @@ export function cueFor(run: RunRecord | null, { now, timing }: Circumstances): C
 /** Within a chain each leg sends for the next. Every other step needs a message from outside. */
 export function needsMessage(run: RunRecord, at: Circumstances): boolean {
   if (dueStep(run, at.now) === null || hasLiveLease(run, at)) return false;
+  if (run.round !== undefined) return true;
   return run.state !== 'crawling' || run.lease !== null || run.leg % LEGS_PER_CHAIN === 1;
 }

@@ -74,6 +74,15 @@ export async function attend(podium: Podium, turn: Turn, cue: Cue, token: string
   else if (needsMessage(run, at)) await sendOnce(platform, run);
 }
 
+/** Once every worker has ended, or used up its tries. The next leg merges what they have stored. */
+export async function endRound(
+  { platform }: Podium,
+  { runId }: Turn,
+  roundId: string,
+): Promise<void> {
+  await new RunStore(platform, runId).apply({ type: 'end-round', roundId });
+}
+
 /** Before the execution's history is full. */
 export function goOn(podium: Podium, { runId, execution }: Turn): Promise<void> {
   const now = podium.platform.clock.now();

@@ -56,8 +56,13 @@ export class Cloud {
 
   /** Takes a limit out of the functions' environment, which leaves them its default. */
   unsetLimit(name) {
+    this.setLimit(name, undefined);
+  }
+
+  /** For the invocations to come. */
+  setLimit(name, value) {
     for (const { environment } of Object.values(this.functions)) {
-      const limits = { ...JSON.parse(environment.LEGWORK_LIMITS), [name]: undefined };
+      const limits = { ...JSON.parse(environment.LEGWORK_LIMITS), [name]: value };
       environment.LEGWORK_LIMITS = JSON.stringify(limits);
     }
   }
@@ -126,7 +131,7 @@ export class Cloud {
       TableName: this.template.outputs.TableName.Value,
       Key: { collection: { S: 'runs' }, id: { S: runId } },
     });
-    return JSON.parse(Item.body?.S ?? (await this.#object(Item.bodyBlob.S)));
+    return JSON.parse(Item.body?.S ?? (await this.object(Item.bodyBlob.S)));
   }
 
   async keysUnder(Prefix) {
@@ -150,7 +155,7 @@ export class Cloud {
     });
     const dir = scratchDir();
     for (const key of await this.keysUnder(`reports/${runId}/`))
-      fs.writeFileSync(path.join(dir, path.basename(key)), await this.#object(key));
+      fs.writeFileSync(path.join(dir, path.basename(key)), await this.object(key));
     return { dir, ...readOutput(dir) };
   }
 
@@ -163,7 +168,7 @@ export class Cloud {
     await this.emulators.close();
   }
 
-  async #object(Key) {
+  async object(Key) {
     const Bucket = this.template.outputs.BucketName.Value;
     const { Body } = await this.emulators.s3.getObject({ Bucket, Key });
     return Buffer.from(await Body.transformToByteArray());

@@ -11,6 +11,10 @@ export class Invocation {
   outcome = undefined;
   /** What was in /tmp when it had answered. */
   leftInTmp = [];
+  /** Real time, without the loading of the code. */
+  beganAt = NaN;
+  ms = NaN;
+  cpuMs = NaN;
   #container;
   #clock;
   #deadline = Infinity;
@@ -31,6 +35,7 @@ export class Invocation {
     const stopListening = clock.onSkip(() => this.#followClock());
     this.done = new Promise((resolve) => {
       this.#finish = (outcome) => {
+        this.ms = Date.now() - this.beganAt;
         stopListening();
         clearTimeout(this.#timer);
         this.#container.guest = null;
@@ -64,7 +69,7 @@ export class Invocation {
 
   onMessage(message) {
     if (message === 'skipped') this.#awaitingSkip.shift()?.();
-    else this.#answer = message;
+    else [this.#answer, this.cpuMs] = [message.answer, message.cpuMs];
     this.#finishIfAnswered();
   }
 
@@ -86,6 +91,7 @@ export class Invocation {
   #begin(timeoutSeconds) {
     if (this.#fate) return;
     const { skippedMs } = this.#clock;
+    this.beganAt = Date.now();
     this.#deadline = this.#clock.now() + timeoutSeconds * 1000;
     this.#container.child.send({ event: this.event, deadline: this.#deadline, skippedMs });
     this.#armTimer();

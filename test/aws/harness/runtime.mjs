@@ -30,7 +30,10 @@ process.on('disconnect', () => process.exit());
 process.on('message', async (message) => {
   skippedMs = message.skippedMs;
   if (!('event' in message)) return process.send('skipped');
-  process.send(await invoke(message));
+  const before = process.cpuUsage();
+  const answer = await invoke(message);
+  const { user, system } = process.cpuUsage(before);
+  process.send({ answer, cpuMs: (user + system) / 1000 });
   // Tells the parent that it has all of this invocation's output.
   for (const stream of [process.stdout, process.stderr]) stream.write('\0');
 });

@@ -21,7 +21,8 @@ export async function synthesize(settings, apiEndpoint) {
   const stacks = Object.entries(read('manifest.json').artifacts)
     .filter(([, { type }]) => type === 'aws:cloudformation:stack')
     .map(([name, { environment, properties }]) => {
-      return { name, region: nameIn(environment), ...read(properties.templateFile) };
+      const region = nameIn(environment).replace('unknown-region', REGION);
+      return { name, region, ...read(properties.templateFile) };
     });
   return new Template(stacks, dir, apiEndpoint);
 }
