@@ -68,7 +68,7 @@ module.exports = {
       to: {
         path: '^lib/',
         pathNot:
-          '^lib/(web|report/html|audit|facts|scope|calendar)/|^lib/report/([\\w-]*wording|csv|extraction-columns)|^lib/results/page-health|^lib/settings/default-alerts',
+          '^lib/(web|report/html|audit|facts|scope|calendar)/|^lib/report/([\\w-]*wording|csv|extraction-columns)|^lib/results/page-health|^lib/settings/(default-alerts|url-as-typed)',
         dependencyTypesNot: ['type-only'],
       },
     },

@@ -1,7 +1,7 @@
 import { parseRobots } from '../parse/robots/robots.js';
 import type { RobotsSource } from '../service/robots.js';
 import { InputError } from '../settings/parse.js';
-import { readTypedUrl } from '../settings/start-url.js';
+import { readTypedUrl } from '../settings/url-as-typed.js';
 import { answer } from './terminal.js';
 
 async function load(source: string): Promise<RobotsSource> {

@@ -77,3 +77,7 @@ export interface RenderSummary {
   /** They are judged as they stood when the wait ran out. */
   pagesUnsettled: number;
 }
+
+/** What a user accepts before a JavaScript crawl. */
+export const RENDER_TERMS =
+  'I may crawl this site, and I bear the cost of whatever its scripts trigger, such as analytics hits, ad impressions and calls to paid services.';

@@ -1,7 +1,7 @@
 import { compileDomain } from './domain.js';
 import { FILE_TWINS, hasSource, SOURCES } from './layers.js';
 import type { NameOf } from './problems.js';
-import { RENDER_TERMS } from './render.js';
+import { RENDER_TERMS } from '../facts/render.js';
 import type { Settings, SettingsInput } from './settings.js';
 import { compilePattern, hostOfPattern, subjectOf } from './url-pattern.js';
 

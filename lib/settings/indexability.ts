@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { SITEMAP_MAX_BYTES } from '../facts/sitemap.js';
-import { readTypedUrl } from './start-url.js';
+import { readTypedUrl } from './url-as-typed.js';
 
 function between(least: number, most: number, byDefault: number, description: string) {
   const error = `must be a whole number from ${least} to ${most}`;

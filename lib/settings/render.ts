@@ -1,8 +1,6 @@
 import { z } from 'zod';
+import { RENDER_TERMS } from '../facts/render.js';
 import { flag, listOf, optionalText, Pattern, seconds, whole } from './fields.js';
-
-export const RENDER_TERMS =
-  'I may crawl this site, and I bear the cost of whatever its scripts trigger, such as analytics hits, ad impressions and calls to paid services.';
 
 /** They decide what a rendered page looks like. */
 const RENDER_VIEW_SETTINGS = {

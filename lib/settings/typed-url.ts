@@ -1,6 +1,6 @@
 import { withoutCredentials } from './credentials.js';
 import { InputError } from './parse.js';
-import { readTypedUrl } from './start-url.js';
+import { readTypedUrl } from './url-as-typed.js';
 
 const HAS_HTTP_SCHEME = /^\s*https?:/i;
 

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Call } from '../../service/accounts/caller.js';
 import { ownProject } from '../../service/calls/access.js';
 import { listAudits } from '../../service/calls/audits.js';
+import { withListAmongSettings } from '../../service/calls/lists.js';
 import { addProject, editProject } from '../../service/calls/projects.js';
 import { listProjects, removeProject } from '../../service/calls/projects.js';
 import { applyProjectSettings } from '../../service/calls/schedules.js';
@@ -12,7 +13,7 @@ import { maskSecrets } from '../../service/secrets.js';
 import { operation } from '../operation.js';
 import { AuditRow } from '../schemas/audit.js';
 import { pageOf, pageQuery } from '../schemas/paging.js';
-import { SentSettings, ShownSettings } from '../schemas/settings.js';
+import { AuditRequestBody, SentSettings, ShownSettings } from '../schemas/settings.js';
 
 const ShownProject = z
   .object({
@@ -31,6 +32,7 @@ const FIELDS = {
   name: z.string().describe('Unique in the account.'),
   description: z.string().max(2000, { error: 'must have 2000 characters at most' }).optional(),
   settings: SentSettings.optional(),
+  listId: AuditRequestBody.shape.listId,
   region: z
     .string()
     .nullable()
@@ -64,7 +66,7 @@ export const PROJECT_OPERATIONS = [
     reply: ShownProject,
     problems: ['conflict'],
     async answer({ call, body, context }) {
-      const project = await addProject(call, body);
+      const project = await addProject(call, await withListAmongSettings(call, body));
       context.header('Location', `/v1/projects/${project.id}`);
       return shown(call, project);
     },
@@ -124,7 +126,8 @@ export const PROJECT_OPERATIONS = [
     reply: ShownProject,
     problems: ['conflict'],
     async answer({ call, params, body: { applyToSchedules, ...changes } }) {
-      const project = await editProject(call, params.project, changes);
+      const asked = await withListAmongSettings(call, changes);
+      const project = await editProject(call, params.project, asked);
       if (applyToSchedules) await applyProjectSettings(call, project);
       return shown(call, project);
     },

@@ -1,5 +1,5 @@
 import type { RenderedFacts, RenderSummary } from '../../facts/render.js';
-import { RENDER_TERMS } from '../../settings/render.js';
+import { RENDER_TERMS } from '../../facts/render.js';
 import { oncePerSite } from './once-per-site.js';
 import type { HtmlPage, Page } from './page.js';
 import { spreadable } from './page-html.js';

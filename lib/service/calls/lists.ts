@@ -89,3 +89,12 @@ export async function withUploadedList(
   const { urls, list } = await callersList(call, listId);
   return { ...asked, settings: { ...asked.settings, listUrls: urls }, list };
 }
+
+/** A project keeps an uploaded list's URLs, as the upload expires. */
+export async function withListAmongSettings<Asked extends Partial<Pick<CallersAudit, 'settings'>>>(
+  call: Call,
+  asked: Asked & { listId?: string },
+): Promise<Asked> {
+  const { settings } = await withUploadedList(call, { settings: asked.settings ?? {} }, asked.listId);
+  return { ...asked, settings };
+}
