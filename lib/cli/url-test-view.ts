@@ -1,17 +1,9 @@
-import { describeSkip } from '../report/skip-wording.js';
+import { describeAdmission, describeSkip } from '../report/skip-wording.js';
 import type { UrlTest } from '../scope/dry-run.js';
 
-function reasonOf({ verdict, skip, admittedBy, segment, followsLinks }: UrlTest): string {
-  if (skip !== null) return describeSkip({ detail: null, setting: null, sameAs: null, ...skip });
-  if (verdict === 'check') return 'It is on another site, so it only gets a status check.';
-  return [
-    `Admitted by ${admittedBy ?? 'the scope'}.`,
-    verdict === 'read-for-links' && 'It is read for its links, and not audited.',
-    !followsLinks && 'Its links are not followed.',
-    segment !== null && `It is in the segment ${segment}.`,
-  ]
-    .filter((sentence) => sentence !== false)
-    .join(' ');
+function reasonOf(test: UrlTest): string {
+  if (test.skip === null) return describeAdmission(test);
+  return describeSkip({ detail: null, setting: null, sameAs: null, ...test.skip });
 }
 
 /** The verdict first, so that a script can cut it out. */

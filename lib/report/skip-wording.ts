@@ -1,6 +1,7 @@
 import type { SkippedRow } from '../audit/rows.js';
 import type { SkipReason } from '../facts/crawl.js';
 import { MAX_REDIRECT_HOPS } from '../facts/exchange.js';
+import type { UrlTest } from '../scope/dry-run.js';
 
 /** Why a URL was skipped, and what to do about it: the two halves of a sentence. */
 // prettier-ignore
@@ -55,4 +56,17 @@ export function describeSkip(
 /** Advice that offers a choice of settings gives way to the one setting that decided. */
 function namesOnly(advice: string, setting: string): boolean {
   return !advice.startsWith('change ') && advice.split(/[ ,-]+/).includes(setting);
+}
+
+/** What becomes of a URL that no rule skips. */
+export function describeAdmission({ verdict, admittedBy, segment, followsLinks }: UrlTest): string {
+  if (verdict === 'check') return 'It is on another site, so it only gets a status check.';
+  return [
+    `Admitted by ${admittedBy ?? 'the scope'}.`,
+    verdict === 'read-for-links' && 'It is read for its links, and not audited.',
+    !followsLinks && 'Its links are not followed.',
+    segment !== null && `It is in the segment ${segment}.`,
+  ]
+    .filter((sentence) => sentence !== false)
+    .join(' ');
 }

@@ -95,6 +95,10 @@ export async function withListAmongSettings<Asked extends Partial<Pick<CallersAu
   call: Call,
   asked: Asked & { listId?: string },
 ): Promise<Asked> {
-  const { settings } = await withUploadedList(call, { settings: asked.settings ?? {} }, asked.listId);
+  const { settings } = await withUploadedList(
+    call,
+    { settings: asked.settings ?? {} },
+    asked.listId,
+  );
   return { ...asked, settings };
 }
