@@ -71,7 +71,7 @@ describeInBrowser('the New audit form', (browser) => {
     await app.click('Run JavaScript');
     await app.see('I may crawl this site, and I bear the cost');
     await app.click('Start audit');
-    await app.see('so it needs "I accept these terms"');
+    await app.see('To run JavaScript, accept its terms under Basics.');
     await app.screenshots('new-consent');
     await app.click('Run JavaScript');
 

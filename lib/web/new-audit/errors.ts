@@ -28,6 +28,8 @@ export function inLabels(error: Error | undefined): Error | undefined {
     if (path !== undefined) return `${labelOf(path)}: ${text}`;
     if (line.startsWith('There is nothing to crawl'))
       return 'Give a start URL, a sitemap, a feed or a list.';
+    if (line.includes('needs acceptRenderTerms'))
+      return 'To run JavaScript, accept its terms under Basics.';
     // Only names in camel case: the others are words too.
     return line.replace(/\b[a-z]+[A-Z]\w*\b/g, (name) =>
       name in SETTINGS ? `"${labelOf(name as Path)}"` : name,

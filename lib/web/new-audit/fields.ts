@@ -127,7 +127,7 @@ const rules = {
   deniedDomains: words('Denied domains', 'Never requested.'),
   removeParams: words('Remove parameters', '* is all of them.', 'sessionid, utm_*'),
   ignoreParams: words('Ignore parameters', 'URLs that differ only by these are one page.'),
-  safeParams: { kind: 'words', byDefault: ['page'], label: 'Parameters that are not skipped' },
+  safeParams: { kind: 'words', byDefault: ['page'], label: 'Safe parameters', hint: 'Not skipped by the tick below.' },
   skipParams: off('Skip URLs with parameters'),
   lowercase: off('Put URLs in lower case'),
   replace: { kind: 'rows', byDefault: [], label: 'Replacements in URLs', noun: 'replacement', parts: [

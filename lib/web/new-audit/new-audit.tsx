@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { api } from '../api/client.js';
 import { useMe } from '../api/me.js';
 import type { Project } from '../api/types.js';
@@ -52,16 +52,24 @@ function AuditForm(props: { projects: Project[]; opened?: Project; onCreated: ()
     typed: {},
     otherSettings: '',
   });
-  const change = (changes: Partial<Draft>) => setDraft((old) => ({ ...old, ...changes }));
+  const [edits, setEdits] = useState(0);
+  const sent = useRef(0);
+  const change = (changes: Partial<Draft>) => {
+    setDraft((old) => ({ ...old, ...changes }));
+    setEdits((count) => count + 1);
+  };
   const project = projects.find(({ name }) => name === projectNameOf(draft));
   const sending = useAction(async (intent: Intent) => {
+    sent.current = edits;
     const created = () => {
-      change({ keepsSettings: true });
+      setDraft((old) => ({ ...old, keepsSettings: true }));
       onCreated();
     };
     navigate(await submit(editing, intent, created));
   });
-  const errors = errorsByPath(sending.error);
+  // An error is about the draft that was sent, so the next edit puts it away.
+  const error = sent.current === edits ? sending.error : undefined;
+  const errors = errorsByPath(error);
   const editing: Editing = {
     draft,
     change,
@@ -98,7 +106,7 @@ function AuditForm(props: { projects: Project[]; opened?: Project; onCreated: ()
             onChange={(keepsSettings) => change({ keepsSettings })}
           />
         )}
-        <Failure error={inLabels(sending.error)} />
+        <Failure error={inLabels(error)} />
       </div>
       <div class="card padded">
         <Tabs
