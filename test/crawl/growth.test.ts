@@ -3,6 +3,7 @@ import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { LinkGraph } from '../../lib/audit/site/link-graph.js';
 import { Referrers } from '../../lib/audit/site/referrers.js';
+import { TextStore } from '../../lib/audit/site/text-store.js';
 import { UrlTable } from '../../lib/audit/site/url-table.js';
 import { TargetLane } from '../../lib/crawl/frontier/target-lane.js';
 import { Journal } from '../../lib/crawl/journal.js';
@@ -176,4 +177,21 @@ test('the link graph names the same referrers as a plain list of links, in any o
     ]);
   });
   fc.assert(property, { seed: 1, numRuns: 15 });
+});
+
+test('texts come back from the store as they went in', () => {
+  const odd = [
+    '',
+    '\ufeffmark',
+    'é茶🍵',
+    'half \ud83c',
+    '\0',
+    '茶'.repeat(20_000),
+    'x'.repeat(70_000),
+  ];
+  const texts = [...numbered(20_000), ...Array(40).fill(odd).flat()];
+  const store = new TextStore();
+  const stowed = texts.map((text) => store.stow(text));
+  expect(stowed.at(-2)).toBeGreaterThan(2 ** 21);
+  expect(stowed.findIndex((each, at) => store.text(each) !== texts[at])).toBe(-1);
 });

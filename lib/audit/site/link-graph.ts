@@ -1,61 +1,12 @@
-import {
-  isNofollowLink,
-  type DocumentFacts,
-  type Link,
-  type LinkRegion,
-  type ResourceKind,
-} from '../../facts/document.js';
+import type { DocumentFacts } from '../../facts/document.js';
 import { EdgeSources } from './edge-sources.js';
+import { TraitTable, type EdgeFilter, type EdgeTraits } from './edge-traits.js';
 import { Fragments } from './fragments.js';
 import { IntColumn, SmallIntColumn } from './int-column.js';
 import { TextTable } from './text-table.js';
 import type { UrlTable } from './url-table.js';
 
-/** The way in which a page names a URL. */
-export type Use = Link['element'] | ResourceKind;
-
-/** What many edges have in common; each distinct combination is held once. */
-export interface EdgeTraits extends Pick<Link, 'isUnnamed' | 'isHidden' | 'inCode' | 'isScripted'> {
-  use: Use;
-  region: LinkRegion;
-  rel: string;
-  /** By its own rel. Its page's robots rules may say so too. */
-  nofollow: boolean;
-}
-
-/** `source` is the id of the page that the edge is on. */
-export type EdgeFilter = (traits: EdgeTraits, source: number) => boolean;
-
-export const isLink = ({ use }: EdgeTraits) => use === 'a' || use === 'frame';
-export const isAnchor = ({ use }: EdgeTraits) => use === 'a';
-
-const PLAIN_LINK: EdgeTraits = { use: 'a', region: 'body', rel: '', nofollow: false };
-
-function areAlike(one: Link, other: Link): boolean {
-  return (
-    one.element === other.element &&
-    one.region === other.region &&
-    one.rel === other.rel &&
-    one.isUnnamed === other.isUnnamed &&
-    one.isHidden === other.isHidden &&
-    one.isScripted === other.isScripted &&
-    one.inCode === other.inCode
-  );
-}
-
-function traitsOf(link: Link): EdgeTraits {
-  const { element: use, region, rel = '', isUnnamed, isHidden, inCode, isScripted } = link;
-  return {
-    use,
-    region,
-    rel,
-    nofollow: isNofollowLink(link),
-    isUnnamed,
-    isHidden,
-    inCode,
-    isScripted,
-  };
-}
+export { isAnchor, isLink, type EdgeFilter, type EdgeTraits, type Use } from './edge-traits.js';
 
 /** Edges grouped by target: those into `id` are `edges[starts[id]]` up to `starts[id + 1]`. */
 interface InboundIndex {
@@ -77,15 +28,15 @@ export class LinkGraph {
   readonly #text = new IntColumn();
   readonly #traits = new SmallIntColumn();
   readonly #texts = new TextTable();
-  readonly #traitSets: EdgeTraits[] = [];
-  readonly #traitIds = new Map<string, number>();
-  /** By region or kind of resource, the traits that it had last. */
-  readonly #lastTraits = new Map<string, { link?: Link; id: number }>();
+  readonly #traitTable = new TraitTable();
+  /** By URL id, the text of the last link to it. */
+  readonly #lastText: Int32Array;
   #inbound: InboundIndex | undefined;
 
   constructor(urls: UrlTable, pageCount: number) {
     this.fragments = new Fragments(pageCount, this.#texts);
     this.#urls = urls;
+    this.#lastText = new Int32Array(urls.size).fill(this.#texts.intern(''));
     this.#firstEdge = new Uint32Array(pageCount);
     this.#endEdge = new Uint32Array(pageCount);
   }
@@ -94,23 +45,16 @@ export class LinkGraph {
     this.fragments.addIds(page, html?.ids ?? []);
     const targets = linkTargets.map((url) => this.#urls.intern(url));
     const first = (this.#firstEdge[page] = this.#target.length);
-    let previous: Link | undefined;
-    let traits = 0;
     for (const link of links) {
       const target = targets[link.target];
       if (target === undefined) continue;
       this.fragments.addLink(page, target, link);
       if (target === page && link.fragment !== undefined) continue;
-      // Neighbouring links are mostly alike, which saves building a key for each.
-      if (previous === undefined || !areAlike(previous, link)) {
-        traits = this.#traitsOfLink(link);
-      }
-      previous = link;
-      this.#addEdge(target, this.#texts.intern(link.text), traits);
+      this.#addEdge(target, this.#textOf(target, link.text), this.#traitTable.ofLink(link));
     }
     const noText = this.#texts.intern('');
     for (const { url, kind } of resources) {
-      this.#addEdge(this.#urls.intern(url), noText, this.#traitsOfResource(kind));
+      this.#addEdge(this.#urls.intern(url), noText, this.#traitTable.ofResource(kind));
     }
     const end = (this.#endEdge[page] = this.#target.length);
     if (end > first) this.#sources.add(page, end);
@@ -139,7 +83,7 @@ export class LinkGraph {
   }
 
   traits(edge: number): EdgeTraits {
-    return this.#traitSets[this.#traits.get(edge)] ?? PLAIN_LINK;
+    return this.#traitTable.at(this.#traits.get(edge));
   }
 
   /** A page's edges are numbered from `first` up to `end`, in page order. */
@@ -186,7 +130,7 @@ export class LinkGraph {
 
   /** Whether any edge has such traits. */
   hasAny(counts: (traits: EdgeTraits) => boolean): boolean {
-    return this.#traitSets.some(counts);
+    return this.#traitTable.some(counts);
   }
 
   #eachEdgeBetweenUrls(visit: (edge: number, target: number) => void): void {
@@ -225,28 +169,11 @@ export class LinkGraph {
     this.#traits.push(traits);
   }
 
-  #traitsOfLink(link: Link): number {
-    const last = this.#lastTraits.get(link.region);
-    if (last?.link !== undefined && areAlike(last.link, link)) return last.id;
-    const id = this.#internTraits(traitsOf(link));
-    this.#lastTraits.set(link.region, { link, id });
-    return id;
-  }
-
-  #traitsOfResource(use: ResourceKind): number {
-    let last = this.#lastTraits.get(use);
-    if (last === undefined) {
-      last = { id: this.#internTraits({ ...PLAIN_LINK, use }) };
-      this.#lastTraits.set(use, last);
-    }
-    return last.id;
-  }
-
-  #internTraits(traits: EdgeTraits): number {
-    const { use, region, isUnnamed, isHidden, inCode, isScripted, rel } = traits;
-    const key = `${use} ${region} ${isUnnamed ? 'u' : ''}${isHidden ? 'h' : ''}${inCode ? 'c' : ''}${isScripted ? 's' : ''} ${rel}`;
-    let id = this.#traitIds.get(key);
-    if (id === undefined) this.#traitIds.set(key, (id = this.#traitSets.push(traits) - 1));
-    return id;
+  /** Most links to a URL have one text, and comparing is quicker than looking up. */
+  #textOf(target: number, text: string): number {
+    const last = this.#lastText[target];
+    if (last === undefined) return this.#texts.intern(text);
+    if (this.#texts.text(last) === text) return last;
+    return (this.#lastText[target] = this.#texts.intern(text));
   }
 }

@@ -2,7 +2,7 @@ import { extended, HASH_SEED } from '../../parse/content/hashing.js';
 import { BINS, compareSketches, EMPTY_BIN, type Likeness } from '../../parse/content/sketch.js';
 
 export interface Fingerprint {
-  sketch: string;
+  sketch?: string;
   words: number;
 }
 
@@ -39,7 +39,20 @@ function bandKey(sketch: string, firstBin: number): number {
   return key >> 1;
 }
 
-const EMPTY_KEY = bandKey(EMPTY_BAND, 0);
+/** No key has its two top bits unlike. */
+const NO_KEY = 2 ** 30;
+
+/** Band by band, each text's key. A sketch is read once, as it may have to be decoded. */
+function bandKeysOf(texts: readonly Fingerprint[]): Int32Array[] {
+  const bands = Array.from({ length: BINS / BAND_BINS }, () => new Int32Array(texts.length));
+  texts.forEach(({ sketch = '' }, index) => {
+    bands.forEach((keys, band) => {
+      const firstBin = band * BAND_BINS;
+      keys[index] = sketch.startsWith(EMPTY_BAND, firstBin) ? NO_KEY : bandKey(sketch, firstBin);
+    });
+  });
+  return bands;
+}
 
 /**
  * For each text that is surely as like another as the threshold, the closest one that was found.
@@ -58,7 +71,7 @@ export function closestNeighbours(
   const compare = (one: number, other: number) => {
     const [mine, theirs] = [texts[one], texts[other]];
     if (!mine || !theirs || closest.get(one)?.index === other || !mayPair(one, other)) return;
-    const likeness = compareSketches(mine.sketch, theirs.sketch);
+    const likeness = compareSketches(mine.sketch ?? '', theirs.sketch ?? '');
     if (!isSurelyAbove(likeness, Math.max(mine.words, theirs.words), threshold)) return;
     matches[one] = Math.min(ENOUGH_MATCHES, (matches[one] ?? 0) + 1);
     note(one, other, likeness.similarity);
@@ -67,15 +80,13 @@ export function closestNeighbours(
 
   // Each bucket is a list that is linked from its last text back to its first.
   const earlier = new Int32Array(texts.length);
-  const keys = new Int32Array(texts.length);
   /** Open addressing, at most half full. */
   const lastInBucket = new Int32Array(2 ** Math.ceil(Math.log2(2 * texts.length + 1)));
   const mask = lastInBucket.length - 1;
-  for (let firstBin = 0; firstBin < BINS; firstBin += BAND_BINS) {
+  for (const keys of bandKeysOf(texts)) {
     lastInBucket.fill(-1);
-    texts.forEach(({ sketch }, index) => {
-      const key = (keys[index] = bandKey(sketch, firstBin));
-      if (key === EMPTY_KEY && sketch.startsWith(EMPTY_BAND, firstBin)) return;
+    keys.forEach((key, index) => {
+      if (key === NO_KEY) return;
       let slot = Math.imul(key, 0x9e3779b1) >>> Math.clz32(mask);
       let other;
       while ((other = lastInBucket[slot & mask] ?? -1) !== -1 && keys[other] !== key) slot++;

@@ -1,15 +1,18 @@
 import type { HtmlFacts } from '../../facts/document.js';
 import { compactMarkup } from './page-markup.js';
 import { sharingIn } from './sharing.js';
+import type { Stowed, TextStore } from './text-store.js';
 import type { UrlTable } from './url-table.js';
 
 export type PageHtml = Readonly<Omit<HtmlFacts, 'ids'>>;
 
 /** A list of one text takes more memory than most texts, so that text stands for it. */
-type Texts = string | string[];
+type Texts = Stowed | string[];
 
-const packed = (texts: string[]): Texts => (texts.length === 1 ? (texts[0] ?? texts) : texts);
-const unpacked = (texts: Texts): string[] => (typeof texts === 'string' ? [texts] : texts);
+const packed = (texts: string[], store: TextStore): Texts =>
+  texts.length === 1 ? store.stow(texts[0] ?? '') : texts;
+const unpacked = (texts: Texts, store: TextStore): string[] =>
+  Array.isArray(texts) ? texts : [store.text(texts)];
 
 function usualOf(html: PageHtml) {
   const {
@@ -40,29 +43,35 @@ function usualOf(html: PageHtml) {
 
 /** Holds what is the page's own, and points at what most pages have alike. It cannot be spread. */
 export class KeptHtml implements PageHtml {
-  readonly title: string | null;
   readonly h2: string[] | undefined;
   readonly markup: HtmlFacts['markup'];
+  readonly #texts: TextStore;
+  readonly #title: Stowed | null;
   readonly #descriptions: Texts;
   readonly #h1: Texts;
   readonly #usual: ReturnType<typeof usualOf>;
 
   constructor(html: HtmlFacts, urls: UrlTable) {
     const sharing = sharingIn(urls);
-    this.title = html.title;
+    const texts = (this.#texts = sharing.texts);
+    this.#title = html.title && texts.stow(html.title);
     this.h2 = sharing.recent('h2', html.h2);
     this.markup = html.markup && compactMarkup(html.markup, urls);
-    this.#descriptions = packed(html.descriptions);
-    this.#h1 = packed(html.h1);
+    this.#descriptions = packed(html.descriptions, texts);
+    this.#h1 = packed(html.h1, texts);
     this.#usual = sharing.recent('html', usualOf(html));
   }
 
+  get title() {
+    return this.#title === null ? null : this.#texts.text(this.#title);
+  }
+
   get descriptions() {
-    return unpacked(this.#descriptions);
+    return unpacked(this.#descriptions, this.#texts);
   }
 
   get h1() {
-    return unpacked(this.#h1);
+    return unpacked(this.#h1, this.#texts);
   }
 
   get encoding() {

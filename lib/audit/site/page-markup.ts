@@ -1,5 +1,6 @@
 import type { Image, MarkupFacts } from '../../facts/markup.js';
 import type { RenderFacts } from '../../facts/render.js';
+import { KeptContent } from './kept-content.js';
 import { sharingIn } from './sharing.js';
 import type { UrlTable } from './url-table.js';
 
@@ -38,15 +39,16 @@ function compactImage(image: Image, urls: UrlTable): Image {
   return sharingIn(urls).under(image.url, image);
 }
 
-/** Puts into the facts, in place, the one copy of what the pages of a run have in common. */
-export function compactMarkup(markup: MarkupFacts, urls: UrlTable): MarkupFacts {
+/** The same facts, with one copy of those that the pages of a run have in common. */
+export function compactMarkup(facts: MarkupFacts, urls: UrlTable): MarkupFacts {
+  const markup = { ...facts };
   const sharing = sharingIn(urls);
   const repeated: { [Name in (typeof REPEATED)[number]]?: unknown } = markup;
   for (const name of REPEATED) {
     if (repeated[name] !== undefined) repeated[name] = sharing.recent(name, repeated[name]);
   }
   const { content, images, socialImage } = markup;
-  if (content.holds) content.holds = sharing.recent('holds', content.holds);
+  markup.content = new KeptContent(content, sharing);
   if (images) markup.images = images.map((image) => compactImage(image, urls));
   if (socialImage) {
     socialImage.href = urls.asHeld(socialImage.href);

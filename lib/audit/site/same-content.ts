@@ -10,7 +10,7 @@ import { variantKey } from './url-variants.js';
 
 function pagesWithText(site: Site, counts: (page: HtmlPage) => boolean): HtmlPage[] {
   return site.contentPages.filter(
-    (page) => counts(page) && contentHashOf(page) !== null && !isSoft404(site, page),
+    (page) => counts(page) && Boolean(wordCountOf(page)) && !isSoft404(site, page),
   );
 }
 
@@ -94,10 +94,7 @@ export function* nearDuplicatesOf(site: Site): Generator<NearDuplicate> {
   const copies = new Map(repeatsAmong(pages, contentHashOf).map((group) => [group[0], group]));
   const later = new Set([...copies.values()].flatMap((group) => group.slice(1)));
   const firsts = pages.filter((page) => !later.has(page));
-  const texts = firsts.map((page) => ({
-    sketch: mainContentOf(page)?.sketch ?? '',
-    words: wordCountOf(page) ?? 0,
-  }));
+  const texts = firsts.map((page) => mainContentOf(page) ?? { words: 0 });
   const neighbours = closestNeighbours(texts, nearDuplicateSimilarity, (one, other) =>
     mayPair(firsts[one], firsts[other]),
   );

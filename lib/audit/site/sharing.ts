@@ -1,3 +1,5 @@
+import { TextStore } from './text-store.js';
+
 /** How many values of one kind are looked through. A template's are among them nearly always. */
 const RECENT = 8;
 /** A full table starts again: what many pages share is back in it at once. */
@@ -22,6 +24,7 @@ function isSame(one: unknown, other: unknown): boolean {
 
 /** Lets the pages of a run hold one copy of the facts that they have in common. */
 export class Sharing {
+  readonly texts = new TextStore();
   readonly #recent = new Map<string, unknown[]>();
   readonly #byKey = new Map<string, unknown[]>();
 

@@ -8,6 +8,7 @@ export class UrlTable {
   readonly #ids = new Map<string, number>();
   readonly #urls: string[] = [];
   #listed = 0;
+  #lastFound = 0;
 
   /** The listed URLs get the first ids, in order, and keep their spelling. */
   constructor(listed: Iterable<string>) {
@@ -35,7 +36,12 @@ export class UrlTable {
   }
 
   find(url: string): number | undefined {
-    return this.#ids.get(urlKey(url));
+    // Checks go through the pages in order, and in a large table a look-up misses the CPU's caches.
+    if (this.#urls[this.#lastFound] === url) return this.#lastFound;
+    const next = this.#lastFound + 1;
+    const id = this.#urls[next] === url ? next : this.#ids.get(urlKey(url));
+    this.#lastFound = id ?? this.#lastFound;
+    return id;
   }
 
   findKey(key: string): number | undefined {
