@@ -2,6 +2,7 @@ import { OpenAPIHono } from '@hono/zod-openapi';
 import type { Context } from 'hono';
 import { handleMcp } from '../mcp/http.js';
 import type { ResourceServer } from '../oauth/resource-server.js';
+import { causeForCallers, storeFaultIn } from '../service/faults.js';
 import { describeApi, OPERATIONS } from './document.js';
 import { assertOwnHost, assertOwnOrigin, type LocalHosts } from './own-host.js';
 import { Problem, problemOf } from './problems.js';
@@ -88,7 +89,10 @@ function addMcp(app: App, signIn: SignIn, { oauth, log }: AppOptions): void {
 function internalProblem(error: Error, { req }: Context, { log }: AppOptions): Problem {
   const reference = crypto.randomUUID();
   log(error, `${req.method} ${req.path} (${reference})`);
-  return new Problem('internal', `The server's log has the cause, under ${reference}.`);
+  const logged = `The server's log has the cause, under ${reference}.`;
+  const cause = causeForCallers(error);
+  const code = storeFaultIn(error) === null ? 'internal' : 'unavailable';
+  return new Problem(code, cause === null ? logged : `${cause} ${logged}`);
 }
 
 /**

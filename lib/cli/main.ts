@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
+import { diagnose } from '../platform/store-fault.js';
 import { EXIT } from './exit-codes.js';
 import { buildProgram } from './program.js';
 import { tell } from './terminal.js';
@@ -8,8 +9,12 @@ import { tell } from './terminal.js';
 function exitCodeFor(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.done : EXIT.badInput;
   const { name, message, stack, code } = error as NodeJS.ErrnoException;
-  const isExpected = /^(?:Input|Storage|ResultFile)Error$/.test(name) || code !== undefined;
-  tell(`legwork: ${isExpected ? message : (stack ?? message)}`);
+  const isExpected =
+    /^(?:(?:Input|Storage|ResultFile)Error|StoreFault)$/.test(name) || code !== undefined;
+  // The records' faults are named where they arise, so this database is a result.
+  const isDamaged = diagnose(error)?.kind === 'damaged';
+  const told = isDamaged ? 'The result file is damaged.' : message;
+  tell(`legwork: ${isExpected ? told : (stack ?? message)}`);
   return name === 'InputError' ? EXIT.badInput : EXIT.failed;
 }
 

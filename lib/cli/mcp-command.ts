@@ -14,7 +14,9 @@ export interface McpOptions {
 
 export function mcp(options: McpOptions): Promise<number> {
   return untilInterrupted(async (signal) => {
-    const service = openLocalService(options.data, localCallerLimits('mcp', options));
+    const service = openLocalService(options.data, localCallerLimits('mcp', options), {
+      isCommand: true,
+    });
     const onError = (error: Error) => tell(`legwork mcp: ${error.stack ?? error.message}`);
     try {
       await serveOverStdio({ ...service, caller: LOCAL_CALLER }, { signal, onError });

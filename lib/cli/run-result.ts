@@ -1,6 +1,7 @@
 import { isSettled, type RunRecord } from '../crawl/run/record.js';
+import { StorageError } from '../platform/format.js';
 import type { ResultFile } from '../results/result-file.js';
-import { openResult } from '../service/run-result.js';
+import { isResultDamage, openResult } from '../service/run-result.js';
 import { readRun } from '../service/runs.js';
 import { InputError } from '../settings/parse.js';
 import { lastRunId } from './recent-runs.js';
@@ -20,11 +21,18 @@ export function withRunResult(
         run.state === 'paused' ? ` To go on: ${commandLine(`resume ${runId}`, options)}` : '';
       throw new InputError(`Run ${runId} has no result yet: it is ${run.state}.${advice}`);
     }
-    const result = await openResult(platform, run);
+    let result: ResultFile | undefined;
     try {
+      result = await openResult(platform, run);
       read(result, run);
+    } catch (cause) {
+      if (!isResultDamage(cause)) throw cause;
+      const advice = `To make it again, without a request: ${commandLine(`resume ${runId}`, options)}`;
+      throw new StorageError(`The result file of run ${runId} is damaged or missing. ${advice}`, {
+        cause,
+      });
     } finally {
-      result.close();
+      result?.close();
     }
   });
 }

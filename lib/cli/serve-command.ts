@@ -21,6 +21,8 @@ export interface ServeOptions extends OAuthFlags, MailFlags {
   allowPrivate?: boolean;
   rateLimit?: number;
   publicUrl?: string;
+  /** Large analyses then get a process of their own. */
+  isCommand?: boolean;
   link?: boolean;
 }
 
@@ -58,6 +60,7 @@ export async function startServing(options: ServeOptions, log = logFault): Promi
       firesSchedules: true,
       publicUrl,
       mail: options,
+      isCommand: options.isCommand,
     });
     server.serve(app, service);
     return { url: server.url, service, close: () => server.close().then(() => service.close()) };
@@ -81,7 +84,7 @@ export function serve(options: ServeOptions): Promise<void> {
   return untilInterrupted(async (signal) => {
     const { data } = options;
     const mailRoute = await withPlatform({ data }, (platform) => mailRouteOf(platform, options));
-    const serving = await startServing(options);
+    const serving = await startServing({ ...options, isCommand: true });
     try {
       const wayIn = await renewWayIn(serving.service, options);
       answer(`Legwork is serving on ${serving.url}`);

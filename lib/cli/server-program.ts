@@ -23,6 +23,14 @@ function addServeCommand(program: Command): void {
   });
 }
 
+/** What a server starts for a large analysis. */
+function addAnalysisCommand(program: Command): void {
+  const analyse = program.command('analyse-served <run>', { hidden: true });
+  analyse.action(async (runId: string) => {
+    await (await import('./analysis-process.js')).analyseServed(runId, optionsOf(analyse));
+  });
+}
+
 function addKeyCommands(program: Command): void {
   const load = () => import('./keys-command.js');
   const keys = program.command('keys').description('create, list and revoke API keys');
@@ -74,6 +82,7 @@ function addCreditCommands(program: Command): void {
 /** The commands of a server and its operator, and the option that makes others its clients. */
 export function addServerCommands(program: Command, exitWith: ExitWith): void {
   addServeCommand(program);
+  addAnalysisCommand(program);
   addMcpCommand(program, exitWith);
   addAlertCommands(program, exitWith);
   addKeyCommands(program);

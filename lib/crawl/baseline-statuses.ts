@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Exchange } from '../facts/exchange.js';
-import { parseVersioned } from '../platform/format.js';
+import { parseVersioned, unlessDamaged } from '../platform/format.js';
 import type { Blobs } from '../platform/ports.js';
 import { urlKey } from '../scope/url.js';
 import type { Task, TaskResult } from './task.js';
@@ -79,12 +79,13 @@ export class BaselineStatuses {
     this.#redirected = Buffer.from(redirected, 'base64');
   }
 
-  /** Null without a baseline, and for one that stored no statuses. */
+  /** Null without a baseline, and for one whose statuses are absent or damaged. */
   static async read(blobs: Blobs, runId: string | undefined): Promise<BaselineStatuses | null> {
     const bytes = runId === undefined ? null : await blobs.get(keyOf(runId));
     if (bytes === null) return null;
     const what = `The list of statuses of run ${String(runId)}`;
-    return new BaselineStatuses(parseVersioned(bytes.toString(), FORMAT_VERSION, what) as Stored);
+    const parse = () => parseVersioned(bytes.toString(), FORMAT_VERSION, what) as Stored;
+    return unlessDamaged(() => new BaselineStatuses(parse()));
   }
 
   /** A page that was served no longer is, or one that redirected is now broken. */

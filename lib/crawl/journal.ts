@@ -20,6 +20,8 @@ const UNZIP_CHUNK_BYTES = 256 * 1024;
 export interface Span {
   owner: string;
   count: number;
+  /** The indexes of those that were found damaged, and are passed over. */
+  lost?: number[];
 }
 
 /** What the run record holds of the journal. */
@@ -29,7 +31,7 @@ export interface JournalPointer {
   spans: Span[];
 }
 
-const FIRST_OWNER = 'start';
+export const FIRST_OWNER = 'start';
 
 interface Delta {
   traffic: TrafficState;
@@ -71,8 +73,12 @@ export class Journal {
     return this.append({ snapshot: null, spans: [] }, FIRST_OWNER, delta);
   }
 
-  async firstDelta(): Promise<Delta> {
-    const key = this.#keyOf(FIRST_OWNER, 0);
+  firstDelta(): Promise<Delta> {
+    return this.delta(FIRST_OWNER, 0);
+  }
+
+  async delta(owner: string, index: number): Promise<Delta> {
+    const key = this.#keyOf(owner, index);
     return whole(readerOf(key, await this.#bytesAt(key)));
   }
 
@@ -154,8 +160,8 @@ export class Journal {
   }
 
   #deltaKeys(spans: readonly Span[]): string[] {
-    return spans.flatMap(({ owner, count }) =>
-      Array.from({ length: count }, (_, index) => this.#keyOf(owner, index)),
+    return spans.flatMap(({ owner, count, lost }) =>
+      [...Array(count).keys()].filter((index) => !lost?.includes(index)).map((index) => this.#keyOf(owner, index)),
     );
   }
 

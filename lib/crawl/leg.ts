@@ -10,6 +10,7 @@ import { HostShare } from './host-share/share.js';
 import { restoreSample, SampleLeg } from './indexability/leg.js';
 import { Journal } from './journal.js';
 import { LegLoop, type LegOptions } from './leg-loop.js';
+import { mendJournal } from './mend.js';
 import { isIndexabilityRun, LEGS_PER_CHAIN, type RunRecord } from './run/record.js';
 import { openRoundOf } from './run/rounds.js';
 import { RunStore } from './run/store.js';
@@ -85,8 +86,11 @@ export async function runLeg(
   }
 
   const journal = new Journal(platform.blobs, runId);
-  const restored = await journal.restore(run.settings, run.journal).catch(unlessLost);
+  const restored = await journal
+    .restore(run.settings, run.journal)
+    .catch((error: unknown) => mendJournal(platform, run, error));
   if (restored === null) return { kind: 'lost' };
+  if ('runId' in restored) return handOver(platform, restored);
   const { frontier, earlier } = restored;
   const merged = await trafficAfterRound(platform.blobs, run).catch(unlessLost);
   if (merged === null) return { kind: 'lost' };

@@ -1,4 +1,5 @@
 import type { CallToolResult } from '@modelcontextprotocol/server';
+import { causeForCallers } from '../service/faults.js';
 import { Refusal, type RefusalKind } from '../service/refusal.js';
 import { InputError } from '../settings/parse.js';
 import { cut } from './site-text.js';
@@ -24,6 +25,8 @@ export function toolErrorFor(error: unknown, onError?: (error: Error) => void): 
     if (error instanceof Refusal) text += ` ${ADVICE[error.kind]}`;
   } else {
     onError?.(error as Error);
+    const cause = causeForCallers(error);
+    if (cause !== null) text += ` ${cause}`;
   }
   return { isError: true, content: [{ type: 'text', text }] };
 }

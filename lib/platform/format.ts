@@ -3,6 +3,23 @@ export class StorageError extends Error {
   override name = 'StorageError';
 }
 
+/** It is whole, so nothing may replace it. */
+class TooNew extends StorageError {}
+
+export function isDamage(error: unknown): error is StorageError {
+  return error instanceof StorageError && !(error instanceof TooNew);
+}
+
+/** Null in the place of what is missing or damaged. */
+export function unlessDamaged<Value>(read: () => Value | Promise<Value>): Promise<Value | null> {
+  return Promise.resolve()
+    .then(read)
+    .catch((error: unknown) => {
+      if (isDamage(error)) return null;
+      throw error;
+    });
+}
+
 /** Parses stored JSON that carries a `formatVersion`, and refuses what a later release wrote. */
 export function parseVersioned(json: string, newestKnown: number, what: string): unknown {
   let value: unknown;
@@ -19,7 +36,7 @@ export function parseVersioned(json: string, newestKnown: number, what: string):
 
 export function assertReadable(version: number, newestKnown: number, what: string): void {
   if (version <= newestKnown) return;
-  throw new StorageError(
+  throw new TooNew(
     `${what} has format version ${version}, and this Legwork reads up to ${newestKnown}. Upgrade Legwork.`,
   );
 }

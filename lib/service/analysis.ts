@@ -1,6 +1,7 @@
 import { digestsOf } from '../changes/setting-digests.js';
 import { storeSettingDigests } from '../changes/store.js';
 import { writeBaselineStatuses } from '../crawl/baseline-statuses.js';
+import { mendJournal } from '../crawl/mend.js';
 import { isIndexabilityRun, type Digest, type RunRecord } from '../crawl/run/record.js';
 import { RunStore } from '../crawl/run/store.js';
 import type { Ending } from '../facts/ending.js';
@@ -18,7 +19,7 @@ import { PUBLISHED_FILES } from './published-files.js';
 const BLOBS_WRITTEN = 2;
 
 export type AnalysisOutcome =
-  { kind: 'not-claimed' | 'lost' } | { kind: 'settled'; run: RunRecord };
+  { kind: 'not-claimed' | 'lost' | 'mended' } | { kind: 'settled'; run: RunRecord };
 
 function infoOf(platform: Platform, run: RunRecord, ending: Ending, publish: boolean): RunInfo {
   return {
@@ -51,8 +52,14 @@ async function analyseCrawl(
     if (baseline !== null) addComparison(path, summary, run, baseline);
     digest = digestOf(summary);
   });
-  await writeBaselineStatuses(platform.blobs, runId, audit.pages());
-  if (publish) await publishOutput(platform, runId, resultKey);
+  try {
+    await writeBaselineStatuses(platform.blobs, runId, audit.pages());
+    if (publish) await publishOutput(platform, runId, resultKey);
+  } catch (error) {
+    // On a disk that is nearly full, it would leave the next attempt even less room.
+    await platform.blobs.remove(resultKey).catch(() => undefined);
+    throw error;
+  }
   return { resultKey, digest };
 }
 
@@ -78,9 +85,13 @@ export async function runAnalysis(
 
   const { ending } = run;
   const info = () => infoOf(platform, run, ending, publish);
-  const { resultKey, digest } = isIndexabilityRun(run)
-    ? await analyseSample(platform, run, info(), publish)
-    : await analyseCrawl(platform, run, { info, owner, publish });
+  const analysing = isIndexabilityRun(run)
+    ? analyseSample(platform, run, info(), publish)
+    : analyseCrawl(platform, run, { info, owner, publish });
+  const made = await analysing.catch((error: unknown) => mendJournal(platform, run, error));
+  // Whatever drives the run, or else the sweep, finds its next step due.
+  if (made === null || 'runId' in made) return { kind: made === null ? 'lost' : 'mended' };
+  const { resultKey, digest } = made;
   const settled = await store.apply({ type: 'analysed', owner, resultKey, digest });
   if (settled === null) return { kind: 'lost' };
   if (run.resultKey !== null) await platform.blobs.remove(run.resultKey);

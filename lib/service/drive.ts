@@ -8,9 +8,12 @@ import { SECOND, sleep } from '../platform/time.js';
 import { InputError } from '../settings/parse.js';
 import { runAnalysis } from './analysis.js';
 import { runOwedConnectors } from './connectors/run.js';
+import { storeFaultIn, withdrawAfter } from './faults.js';
 import { nudge, readRun, stopRun } from './runs.js';
 
 const LOOK_EVERY_MS = 5 * SECOND;
+/** The stores try each call again. This is for a step that fails all the same. */
+const MOST_PASSING_FAULTS = 8;
 
 export type RunProgress =
   LegEvent | { type: 'waiting'; until: number; reason?: WaitReason | null } | { type: 'analysing' };
@@ -19,6 +22,8 @@ export interface DriveOptions {
   /** Checkpoints and pauses the run. */
   signal?: AbortSignal;
   onEvent?: (event: RunProgress) => void;
+  /** A checkpoint was damaged or missing, and the run goes on without it. */
+  onMend?: () => void;
 }
 
 /** The receiving end of the queue, which on AWS is Lambda's job. */
@@ -66,14 +71,20 @@ export async function driveRun(
   const { signal, onEvent } = options;
   const stopSweeping = keepSweeping(engine, runId);
   try {
-    for (;;) {
+    for (let faults = 0, mends: number | undefined; ;) {
       if (signal?.aborted) return await stopRun(platform, runId, 'pause');
+      const run = await readRun(platform, runId);
+      if ((run.mends ?? 0) > (mends ?? Infinity)) options.onMend?.();
+      mends = run.mends ?? 0;
       const message = inbox.receive(runId);
       if (message !== undefined) {
-        await act(engine, message, options);
+        await act(engine, message, options).catch(async (error: unknown) => {
+          const isFree = await withdrawAfter(platform, runId, error);
+          const mayPass = isFree && storeFaultIn(error)?.kind === 'passing';
+          if (!mayPass || (faults += 1) > MOST_PASSING_FAULTS) throw error;
+        });
         continue;
       }
-      const run = await readRun(platform, runId);
       if (isSettled(run) || run.state === 'paused') return run;
       if (hasLiveLease(run, circumstancesOn(platform))) {
         throw new InputError(`Another process is working on run ${runId}.`);

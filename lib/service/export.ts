@@ -1,6 +1,7 @@
 import fs from 'node:fs/promises';
 import type { CheckInfo } from '../audit/rows.js';
 import type { Platform } from '../platform/ports.js';
+import { diagnose, nameDiskFault } from '../platform/store-fault.js';
 import type { OutputName } from '../report/output-files.js';
 import { writeOutput, writeOutputFile } from '../report/output.js';
 import { ResultFile } from '../results/result-file.js';
@@ -14,7 +15,7 @@ export async function prepareOutput(dir: string): Promise<void> {
     await fs.mkdir(dir, { recursive: true });
     await fs.access(dir, fs.constants.W_OK);
   } catch (cause) {
-    const reason = (cause as Error).message;
+    const reason = diagnose(cause)?.reason ?? (cause as Error).message;
     throw new InputError(`The report cannot be written to ${dir}: ${reason}`, { cause });
   }
 }
@@ -39,7 +40,7 @@ export function exportRun(
   dir: string,
 ): Promise<{ summary: Summary; checks: CheckInfo[] }> {
   return withResult(platform, run, async (result) => {
-    await writeOutput(result, dir);
+    await writeOutput(result, dir).catch(nameDiskFault(`The report cannot be written to ${dir}`));
     return { summary: result.summary(), checks: result.checks() };
   });
 }

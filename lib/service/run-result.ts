@@ -1,6 +1,7 @@
 import type { RunRecord } from '../crawl/run/record.js';
 import { StorageError } from '../platform/format.js';
 import type { Platform } from '../platform/ports.js';
+import { diagnose } from '../platform/store-fault.js';
 import { ResultFile } from '../results/result-file.js';
 import { assertNotArchived } from './retention/archive.js';
 
@@ -17,6 +18,14 @@ export async function resultPathOf({ blobs }: Platform, run: ResultOwner): Promi
   const path = await blobs.readablePath(run.resultKey);
   if (path === null) throw new StorageError(`The result file ${run.resultKey} is missing.`);
   return path;
+}
+
+/** For an error that came of reading a result file. Analysing the run again makes a new one. */
+export function isResultDamage(error: unknown): boolean {
+  const { name, message } = error as Error;
+  if (name === 'ResultFileError') return / is (?:damaged|not a Legwork)/.test(message);
+  if (name === 'StorageError') return message.startsWith('The result file');
+  return diagnose(error)?.kind === 'damaged';
 }
 
 export async function openResult(platform: Platform, run: RunRecord): Promise<ResultFile> {

@@ -103,14 +103,14 @@ test('audit starts afresh beside an unfinished run, which can still be resumed b
   expect(await legwork(['resume', 'no-such-run'], { cwd })).toMatchObject({ code: 2 });
 });
 
-test('a damaged checkpoint is named', async () => {
+test('what a damaged checkpoint held is requested again', async () => {
   const { cwd, running } = await auditUntilHeld();
   running.child.kill('SIGKILL');
   await running.done;
   const runs = path.join(cwd, 'data', 'journals');
   fs.writeFileSync(path.join(runs, fs.readdirSync(runs)[0], 'start-0.json.gz'), 'noise');
   expect(await legwork(['resume'], { cwd })).toMatchObject({
-    code: 3,
-    stderr: expect.stringContaining('start-0.json.gz is damaged'),
+    code: 0,
+    stderr: expect.stringContaining('A checkpoint is damaged'),
   });
 });

@@ -59,6 +59,10 @@ export class MemoryBlobs {
     this.stored.delete(key);
   }
 
+  async list(prefix) {
+    return [...this.stored.keys()].filter((key) => key.startsWith(prefix)).sort();
+  }
+
   async removeAll(prefix) {
     for (const key of this.stored.keys()) if (key.startsWith(prefix)) this.stored.delete(key);
   }

@@ -44,6 +44,7 @@ export function spawnProcess(world, name, faultAt) {
       'put',
       'get',
       'remove',
+      'list',
       'removeAll',
       'putFile',
       'readablePath',

@@ -129,6 +129,10 @@ export interface RunRecord {
   cookies: string | null;
   /** The last write by a leg or an analysis. */
   checkpointAt: number;
+  /** How its store failed the last leg or analysis. It goes with the next claim. */
+  storeFault?: string;
+  /** How often damage to the journal has been mended. */
+  mends?: number;
   /** Claims since the last progress. */
   attempts: number;
   /** Time under a lease since the last progress, counted up to `stalledAsOf`. */

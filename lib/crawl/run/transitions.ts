@@ -37,7 +37,11 @@ export type RunEvent =
   | { type: 'resume' }
   /** Whatever drives the run has given up on its crawl, or on its analysis. */
   | { type: 'fail'; message: string }
-  | { type: 'abandon' }
+  | { type: 'abandon'; owner?: string }
+  /** A step of this process was stopped by its store. */
+  | { type: 'withdraw'; process: string; reason: string }
+  /** `journal` names what can still be read. */
+  | { type: 'mend'; owner: string; journal: RunRecord['journal'] }
   | { type: 'serve' }
   /** `resultKey` is the one that was packed. */
   | { type: 'archived'; resultKey: string }
@@ -112,7 +116,13 @@ export function transition(run: RunRecord, event: RunEvent, at: Circumstances): 
     case 'fail':
       return run.state === 'analysing' ? null : toAnalysis(run, internalError(event.message), at);
     case 'abandon':
-      return run.state === 'analysing' && !hasLiveLease(run, at) ? settle(run, at) : null;
+      if (hasLiveLease(run, at) && !holdsLease) return null;
+      return run.state === 'analysing' ? settle(run, at) : null;
+    case 'withdraw':
+      if (run.lease?.process !== event.process) return null;
+      return { ...giveBack(run), storeFault: event.reason };
+    case 'mend':
+      return holdsLease ? mend(run, event.journal, at) : null;
     case 'ask':
       if (run.state === 'analysing' || run.request === 'cancel') return null;
       if (hasLiveLease(run, at)) return { ...run, request: event.request };
@@ -149,7 +159,13 @@ function lease(
   now: number,
 ): RunRecord {
   const counted = { epoch: run.epoch + 1, attempts: run.attempts + 1 };
-  return { ...run, ...counted, lease: { owner, process, expiresAt }, checkpointAt: now };
+  return {
+    ...run,
+    ...counted,
+    lease: { owner, process, expiresAt },
+    checkpointAt: now,
+    storeFault: undefined,
+  };
 }
 
 function claimLeg(found: RunRecord, claimant: Claimant, at: Circumstances): RunRecord {
@@ -210,6 +226,20 @@ function release(held: RunRecord, end: LegEnd, at: Circumstances): RunRecord {
   }
   if (run.leg >= (run.settings.maxLegs ?? Infinity)) return toAnalysis(run, end.ending, at);
   return endIfStalled({ ...run, leg: run.leg + 1, legSpentMs: undefined }, at);
+}
+
+/** As if the claim had not been made. */
+function giveBack(run: RunRecord): RunRecord {
+  const suspect = run.suspect && { ...run.suspect, isInFlight: false };
+  return { ...run, lease: null, attempts: Math.max(0, run.attempts - 1), suspect };
+}
+
+/** A run that was cancelled, or given up, makes no more requests: it reports what is left. */
+function mend(found: RunRecord, journal: RunRecord['journal'], { now }: Circumstances): RunRecord {
+  const run = { ...giveBack(found), journal, mends: (found.mends ?? 0) + 1, checkpointAt: now };
+  const { state = 'completed' } = run.ending ?? {};
+  if (state !== 'completed' && state !== 'partial') return run;
+  return { ...run, state: 'queued', ending: null };
 }
 
 function obey(run: RunRecord, at: Circumstances): RunRecord {

@@ -1,9 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
-import { StorageError } from '../format.js';
 import type { Platform } from '../ports.js';
 import { randomId } from '../random-id.js';
+import { withRetries } from '../retrying.js';
+import { StoreFault } from '../store-fault.js';
 import { DEFAULT_TIMING, systemClock } from '../time.js';
 import { FileBlobs } from './blobs.js';
 import { localProcesses } from './processes.js';
@@ -22,23 +23,22 @@ function defaultDataDir(): string {
   return named === undefined || named === '' ? path.join(homedir(), '.legwork') : named;
 }
 
-function openRecords(dataDir: string): SqliteRecords {
+function openRecords(dataDir: string, what: string): SqliteRecords {
   try {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
     return new SqliteRecords(path.join(dataDir, 'records.sqlite'));
   } catch (cause) {
-    const reason = (cause as Error).message;
-    throw new StorageError(`Runs cannot be kept in ${dataDir}: ${reason}`, { cause });
+    throw new StoreFault(what, cause);
   }
 }
 
 export function openLocalPlatform(dataDir: string = defaultDataDir()): LocalPlatform {
   const root = path.resolve(dataDir);
-  const records = openRecords(root);
+  const what = `Runs cannot be kept in ${root}`;
+  const records = openRecords(root, what);
   return {
     dataDir: root,
-    records,
-    blobs: new FileBlobs(root),
+    ...withRetries({ records, blobs: new FileBlobs(root), clock: systemClock }, what),
     queue: new MemoryQueue(),
     clock: systemClock,
     processes: localProcesses(),

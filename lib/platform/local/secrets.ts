@@ -2,6 +2,7 @@ import { createCipheriv, createDecipheriv, randomBytes, randomUUID } from 'node:
 import fs from 'node:fs';
 import { parseVersioned, StorageError } from '../format.js';
 import type { Secrets } from '../ports.js';
+import { StoreFault } from '../store-fault.js';
 
 const FORMAT_VERSION = 1;
 const CIPHER = 'aes-256-gcm';
@@ -10,14 +11,14 @@ function keyIn(file: string): Buffer {
   if (!fs.existsSync(file)) {
     const draft = `${file}.${randomUUID()}`;
     const content = { formatVersion: FORMAT_VERSION, key: randomBytes(32).toString('base64') };
-    fs.writeFileSync(draft, JSON.stringify(content), { mode: 0o600, flush: true });
     try {
+      fs.writeFileSync(draft, JSON.stringify(content), { mode: 0o600, flush: true });
       // Unlike a rename, a link fails when another process has just made the key.
       fs.linkSync(draft, file);
     } catch (error) {
-      if (!fs.existsSync(file)) throw error;
+      if (!fs.existsSync(file)) throw new StoreFault(`The key ${file} cannot be made`, error);
     } finally {
-      fs.rmSync(draft);
+      fs.rmSync(draft, { force: true });
     }
   }
   const { key } = parseVersioned(fs.readFileSync(file, 'utf8'), FORMAT_VERSION, file) as {

@@ -7,7 +7,7 @@ import type { Summary } from '../../results/summary.js';
 import { inSettingWords } from '../../settings/advice.js';
 import type { Call } from '../accounts/caller.js';
 import { archivedSummaryOf } from '../retention/archive.js';
-import { openResult } from '../run-result.js';
+import { isResultDamage, openResult } from '../run-result.js';
 import { hasResultFile } from './results.js';
 
 export interface Progress extends CrawlCounts {
@@ -108,6 +108,8 @@ const isoOf = (at: number | null) => (at === null ? null : new Date(at).toISOStr
 
 function activityOf(run: RunRecord): string {
   if (run.request !== null) return run.request === 'pause' ? 'Pausing' : 'Cancelling';
+  if (run.storeFault !== undefined && run.state !== 'paused')
+    return `Held up on the server, where ${run.storeFault}`;
   if (run.state === 'analysing') return 'Analysing';
   if (run.state === 'paused') return 'Paused';
   if (run.state === 'waiting')
@@ -205,7 +207,11 @@ async function summaryOf(call: Call, run: RunRecord): Promise<Summary | null> {
 /** Takes a run as `access.ts` hands it out. */
 export async function statusOf(call: Call, run: RunRecord): Promise<AuditStatus> {
   const row = rowOf(run);
-  const summary = await summaryOf(call, run);
+  const summary = await summaryOf(call, run).catch((error: unknown) => {
+    // The run must stay in sight, to be analysed again or deleted.
+    if (isResultDamage(error)) return null;
+    throw error;
+  });
   if (summary === null) {
     const { startUrls } = run.settings;
     return { formatVersion: 1, ...row, hasResult: false, startUrls, findingsByCode: {} };
