@@ -161,7 +161,9 @@ export class Journal {
 
   #deltaKeys(spans: readonly Span[]): string[] {
     return spans.flatMap(({ owner, count, lost }) =>
-      [...Array(count).keys()].filter((index) => !lost?.includes(index)).map((index) => this.#keyOf(owner, index)),
+      [...Array(count).keys()]
+        .filter((index) => !lost?.includes(index))
+        .map((index) => this.#keyOf(owner, index)),
     );
   }
 
