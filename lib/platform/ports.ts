@@ -47,7 +47,7 @@ export interface Blobs {
   list(prefix: string): Promise<string[]>;
   /** Removes every blob under a prefix that ends in `/`. */
   removeAll(prefix: string): Promise<void>;
-  /** Lets `write` make a file at the path it is given, and stores that file. */
+  /** Lets `write` make a file at the path it is given, and stores that file. A retry calls it again. */
   putFile(key: string, write: (path: string) => void): Promise<void>;
   /** A path at which the blob can be read, and must not be changed. */
   readablePath(key: string): Promise<string | null>;

@@ -51,24 +51,21 @@ function retryingRecords(records: Records, retry: Retry, what: string): Records 
 }
 
 function retryingBlobs(blobs: Blobs, retry: Retry, what: string): Blobs {
-  /** The writer cannot be called twice, and its own errors are not the store's. */
   const putFile: Blobs['putFile'] = async (key, write) => {
-    let stage = 'before' as 'before' | 'writing' | 'written';
-    const failure = await retry(() =>
-      blobs
-        .putFile(key, (path) => {
-          stage = 'writing';
+    const ofTheWriter = await retry(async () => {
+      let isWriting = false as boolean;
+      try {
+        return await blobs.putFile(key, (path) => {
+          isWriting = true;
           write(path);
-          stage = 'written';
-        })
-        .catch((error: unknown) => {
-          if (stage === 'before') throw error;
-          return { error };
-        }),
-    );
-    if (failure === undefined) return;
-    if (stage === 'written') throw new StoreFault(what, failure.error);
-    nameDiskFault(what)(failure.error);
+          isWriting = false;
+        });
+      } catch (error) {
+        if (!isWriting) throw error;
+        return { error };
+      }
+    });
+    if (ofTheWriter !== undefined) nameDiskFault(what)(ofTheWriter.error);
   };
   return {
     putFile,

@@ -1,22 +1,35 @@
 /** `passing` is also what is not understood. */
 export type FaultKind = 'full' | 'denied' | 'damaged' | 'passing';
 
-const KINDS: [RegExp, FaultKind, string][] = [
-  [/^(?:ENOSPC|SQLITE_FULL)/, 'full', 'the disk is full'],
-  [/^EDQUOT/, 'full', 'the disk quota is used up'],
-  [/^EFBIG/, 'full', 'a file has reached the size limit'],
-  [/^EROFS/, 'denied', 'the file system is read-only'],
-  [/^(?:EACCES|EPERM|SQLITE_(?:READONLY|CANTOPEN|PERM))/, 'denied', 'permission is denied'],
-  [/^SQLITE_(?:CORRUPT|NOTADB)/, 'damaged', 'the database is damaged'],
-  [/^SQLITE_(?:BUSY|LOCKED)/, 'passing', 'another process keeps the database locked'],
-  [/^(?:EMFILE|ENFILE)/, 'passing', 'too many files are open'],
-  [/^(?:EIO|SQLITE_IOERR)/, 'passing', 'the disk gave an I/O error'],
+/** Primary result codes, which are the low byte of an extended one. libsql names only some of those. */
+const SQLITE = {
+  busy: 5,
+  readOnly: 8,
+  io: 10,
+  corrupt: 11,
+  full: 13,
+  cantOpen: 14,
+  notADatabase: 26,
+};
+
+const KINDS: [(string | number)[], FaultKind, string][] = [
+  [['ENOSPC', SQLITE.full], 'full', 'the disk is full'],
+  [['EDQUOT'], 'full', 'the disk quota is used up'],
+  [['EFBIG'], 'full', 'a file has reached the size limit'],
+  [['EROFS'], 'denied', 'the file system is read-only'],
+  [['EACCES', 'EPERM', SQLITE.readOnly, SQLITE.cantOpen], 'denied', 'permission is denied'],
+  [[SQLITE.corrupt, SQLITE.notADatabase], 'damaged', 'the database is damaged'],
+  [[SQLITE.busy], 'passing', 'another process keeps the database locked'],
+  [['EMFILE', 'ENFILE'], 'passing', 'too many files are open'],
+  [['EIO', SQLITE.io], 'passing', 'the disk gave an I/O error'],
 ];
 
 /** Null for an error that says nothing about a disk or a database. */
 export function diagnose(error: unknown): { kind: FaultKind; reason: string } | null {
-  const { code } = error as { code?: unknown };
-  const known = KINDS.find(([codes]) => typeof code === 'string' && codes.test(code));
+  const { code = '', rawCode } = error as { code?: string; rawCode?: number };
+  const known = KINDS.find(([codes]) =>
+    codes.includes(rawCode === undefined ? code : rawCode & 0xff),
+  );
   return known === undefined ? null : { kind: known[1], reason: known[2] };
 }
 

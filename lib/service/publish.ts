@@ -19,11 +19,11 @@ export async function publishOutput(
     for (const { name } of outputFilesOf(result.summary())) {
       const file = path.join(dir, name);
       await writeOutputFile(result, name, file);
-      await platform.blobs.putFile(publishedPrefixOf(runId) + name, (to) => {
-        fs.copyFileSync(file, to);
-        // Lambda's disk then holds one file at a time.
-        fs.rmSync(file);
-      });
+      await platform.blobs.putFile(publishedPrefixOf(runId) + name, (to) =>
+        fs.copyFileSync(file, to),
+      );
+      // Lambda's disk has no room for them all.
+      fs.rmSync(file);
     }
   }).finally(() => result.close());
 }

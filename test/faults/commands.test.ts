@@ -20,9 +20,11 @@ import { testOnSmallDisk } from './small-disk.js';
 const PAGES = flatSite(20);
 const FAST = ['--speed', 'max', '--concurrency', '1'];
 
-/** The report, with the port taken out, as each test has a server of its own. */
+/** The report, without the port and what is made from it, as each test has a server of its own. */
 function reportIn(out) {
-  const json = JSON.stringify(comparable(readOutput(out)));
+  const json = JSON.stringify(comparable(readOutput(out)), (key, value) =>
+    key === 'fingerprint' ? undefined : value,
+  );
   return JSON.parse(json.replace(/127\.0\.0\.1:\d+/g, 'site'));
 }
 
@@ -249,7 +251,9 @@ longTest('damaged records are named, and left as they are', async () => {
 test('audits that make their data folder at the same moment share it, and its key', async () => {
   const data = path.join(scratchDir(), 'new', 'data');
   const { origin } = await serveSite(PAGES);
-  const args = [origin, '--data', data, '--header', 'X-Secret: hush'];
+  const config = path.join(scratchDir(), 'secret.json');
+  fs.writeFileSync(config, JSON.stringify({ staging: { headers: { 'X-Secret': 'hush' } } }));
+  const args = [origin, '--data', data, '--config', config];
   const audits = await Promise.all([1, 2, 3].map(() => auditWithCommand(args)));
   for (const { code, out } of audits) {
     expect(code).toBe(0);

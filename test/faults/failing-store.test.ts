@@ -90,9 +90,9 @@ test('served audits come through a store that fails one call in five, and are ch
   const settings = { startUrls: [site.origin], speed: 'max', concurrency: 2 };
   const runIds = [];
   // As a client does: a start that fails is sent again under its key.
-  while (runIds.length < 3) {
+  for (let tries = 1; runIds.length < 3; tries += 1) {
     const started = await startAudit(call, { settings }, { key: `key ${runIds.length}` }).catch(
-      () => null,
+      (error) => (tries > 10 || error.message !== 'injected' ? Promise.reject(error) : null),
     );
     if (started !== null) runIds.push(started.run.runId);
   }

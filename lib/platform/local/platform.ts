@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
 import type { Platform } from '../ports.js';
@@ -26,7 +26,11 @@ function defaultDataDir(): string {
 function openRecords(dataDir: string, what: string): SqliteRecords {
   try {
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-    return new SqliteRecords(path.join(dataDir, 'records.sqlite'));
+    const file = path.join(dataDir, 'records.sqlite');
+    // libsql does not say why it cannot open a file.
+    if (existsSync(file)) accessSync(file, constants.R_OK);
+    else accessSync(dataDir, constants.W_OK);
+    return new SqliteRecords(file);
   } catch (cause) {
     throw new StoreFault(what, cause);
   }
