@@ -1,9 +1,13 @@
 import { compileRegex } from '../settings/regex.js';
 import type { Settings } from '../settings/settings.js';
 import { nameMatcher, splitQuery, withoutParameters } from './parameters.js';
+import { remembering } from './remembering.js';
 import { hostOf, isHttpUrl, originOf, resolveUrl, urlKey, withoutWww } from './url.js';
 
 type Rewrite = (url: string) => string;
+
+/** A link is asked about before it is followed, and again on each page that has it. */
+const REMEMBERED_URLS = 20_000;
 
 export interface Rewritten {
   url: string;
@@ -44,7 +48,7 @@ export function rewriterFor({
     steps.push(['removeParams', (url) => withoutParameters(url, isRemoved)]);
   if (lowercase) steps.push(['lowercase', lowerCase]);
   for (const rule of replace) steps.push(['replace', replacement(rule)]);
-  return (written) => {
+  const rewriteAll = (written: string) => {
     const rewritten: Rewritten = { url: written, by: [] };
     for (const [setting, rewrite] of steps) {
       const url = rewrite(rewritten.url);
@@ -54,6 +58,7 @@ export function rewriterFor({
     }
     return rewritten;
   };
+  return steps.length === 0 ? rewriteAll : remembering(rewriteAll, REMEMBERED_URLS);
 }
 
 /** What tells one page from another when some parameters are ignored; null when none are. */

@@ -41,7 +41,7 @@ export function keptCopyOf(url: string): string {
   return Buffer.from(url).toString();
 }
 
-// The three below take a serialised http(s) URL and slice it, as parsing again is slow.
+// The functions below take a serialised http(s) URL and slice it, as parsing again is slow.
 
 function authorityOf(url: string): string {
   const start = url.indexOf('//') + 2;
@@ -49,14 +49,27 @@ function authorityOf(url: string): string {
   return url.slice(start, end === -1 ? undefined : end);
 }
 
+/** Most URLs begin like the one before, and strings that are used again need no hashing again. */
+let lastSite = { opening: 'http:///', host: '', origin: 'http://' };
+
+function siteOf(url: string): typeof lastSite {
+  if (url.slice(0, lastSite.opening.length) === lastSite.opening) return lastSite;
+  const scheme = url.slice(0, url.indexOf('//') + 2);
+  const authority = authorityOf(url);
+  const host = authority.slice(authority.includes('@') ? authority.lastIndexOf('@') + 1 : 0);
+  const opening = url.slice(0, scheme.length + authority.length + 1);
+  const site = { opening, host, origin: scheme + host };
+  if (scheme.endsWith('//') && opening.length > scheme.length + authority.length) lastSite = site;
+  return site;
+}
+
 /** The host name, with the port unless that is the default. */
 export function hostOf(url: string): string {
-  const authority = authorityOf(url);
-  return authority.slice(authority.lastIndexOf('@') + 1);
+  return siteOf(url).host;
 }
 
 export function originOf(url: string): string {
-  return url.slice(0, url.indexOf('//') + 2) + hostOf(url);
+  return siteOf(url).origin;
 }
 
 export function hasCredentials(url: string): boolean {

@@ -44,12 +44,13 @@ export class Follower {
 
   canFollow({ redirectTo, links, canonicals, alternates }: Leads): boolean {
     const { crawlCanonicals, crawlHreflang } = this.#settings;
-    const others = [
-      redirectTo ?? [],
+    const others = redirectTo === null ? [] : [redirectTo];
+    const canJudgeLinks = this.canJudgeAll(links);
+    const annotated = others.concat(
       crawlCanonicals ? canonicals : [],
       crawlHreflang ? alternates : [],
-    ];
-    return [links, others.flat()].map((urls) => this.canJudgeAll(urls)).every(Boolean);
+    );
+    return this.canJudgeAll(annotated) && canJudgeLinks;
   }
 
   /** For what a sitemap, feed or list names. */

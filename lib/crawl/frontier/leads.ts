@@ -85,8 +85,7 @@ export function leadsOf(
   if (isSetAside || directiveWith('nofollow', document.directives) === undefined) {
     for (const link of document.links) if (!isNofollowLink(link)) isFollowed[link.target] = 1;
   }
-  isFollowed.forEach((followed, index) => {
-    if (followed === 0) leads.unfollowed.push(index);
-  });
+  for (let at = isFollowed.indexOf(0); at !== -1; at = isFollowed.indexOf(0, at + 1))
+    leads.unfollowed.push(at);
   return leads;
 }

@@ -6,15 +6,17 @@ import { countWords } from './word-count.js';
 const SHINGLE_WORDS = 5;
 const MULTIPLIER = 0x2c1b3c6d;
 const WEIGHT_OF_LEAVING = Number(BigInt.asIntN(32, BigInt(MULTIPLIER) ** BigInt(SHINGLE_WORDS)));
-const RING_SIZE = 8;
 /** The segmenter reads this many characters, and the rest are taken to be like them. */
 const SEGMENTED_CHARACTERS = 1000;
 const SPACE = 0x20;
+const BATCH_WORDS = 256;
 
 /** Counts and fingerprints a text from the hashes of its words. */
 export class Digest {
   readonly #sketch = new SketchBuilder();
-  readonly #recentWords = new Int32Array(RING_SIZE);
+  /** The last five words that were digested, and then those that wait. */
+  readonly #words = new Int32Array(SHINGLE_WORDS + BATCH_WORDS);
+  #filled = SHINGLE_WORDS;
   /** A rolling hash of the last five words. */
   #window = 0;
   #wholeLow = 0;
@@ -27,22 +29,16 @@ export class Digest {
 
   clear(): void {
     this.#sketch.clear();
-    this.#recentWords.fill(0);
+    this.#words.fill(0, 0, SHINGLE_WORDS);
+    this.#filled = SHINGLE_WORDS;
     this.#window = this.#wholeLow = this.#wholeHigh = 0;
     this.#tokens = this.#linkedTokens = this.#unspacedTokens = this.#unspacedCharacters = 0;
     this.#sample = [];
   }
 
   add(word: number, isLinked: boolean): void {
-    const recent = this.#recentWords;
-    const leaving = recent[(this.#tokens - SHINGLE_WORDS) & (RING_SIZE - 1)] ?? 0;
-    recent[this.#tokens & (RING_SIZE - 1)] = word;
-    this.#window =
-      (Math.imul(this.#window, MULTIPLIER) + word - Math.imul(leaving, WEIGHT_OF_LEAVING)) | 0;
-    const shingle = mixed(this.#window);
-    this.#wholeLow = (Math.imul(this.#wholeLow, 0x01000193) + shingle) | 0;
-    this.#wholeHigh = Math.imul(this.#wholeHigh, 0x9e3779b1) ^ word;
-    if (++this.#tokens >= SHINGLE_WORDS) this.#sketch.add(shingle);
+    this.#words[this.#filled++] = word;
+    if (this.#filled === SHINGLE_WORDS + BATCH_WORDS) this.#digestBatch();
     if (isLinked) this.#linkedTokens++;
   }
 
@@ -59,6 +55,7 @@ export class Digest {
   }
 
   finish(): Pick<MainContent, 'words' | 'linkedWords' | 'hash' | 'sketch'> {
+    this.#digestBatch();
     const tokens = this.#tokens;
     const words = tokens - this.#unspacedTokens + this.#unspacedWords();
     const hash = hexOf(this.#wholeHigh) + hexOf(this.#wholeLow);
@@ -66,6 +63,30 @@ export class Digest {
     if (tokens < SHINGLE_WORDS) this.#sketch.add(this.#wholeLow);
     const linkedWords = Math.round((words * this.#linkedTokens) / tokens);
     return { words, linkedWords, hash, sketch: this.#sketch.toString() };
+  }
+
+  #digestBatch(): void {
+    const words = this.#words;
+    const filled = this.#filled;
+    let window = this.#window;
+    let low = this.#wholeLow;
+    let high = this.#wholeHigh;
+    let tokens = this.#tokens;
+    for (let at = SHINGLE_WORDS; at < filled; at++) {
+      const word = words[at] ?? 0;
+      const leaving = Math.imul(words[at - SHINGLE_WORDS] ?? 0, WEIGHT_OF_LEAVING);
+      window = (Math.imul(window, MULTIPLIER) + word - leaving) | 0;
+      const shingle = mixed(window);
+      low = (Math.imul(low, 0x01000193) + shingle) | 0;
+      high = Math.imul(high, 0x9e3779b1) ^ word;
+      if (++tokens >= SHINGLE_WORDS) this.#sketch.add(shingle);
+    }
+    this.#window = window;
+    this.#wholeLow = low;
+    this.#wholeHigh = high;
+    this.#tokens = tokens;
+    words.copyWithin(0, filled - SHINGLE_WORDS, filled);
+    this.#filled = SHINGLE_WORDS;
   }
 
   #unspacedWords(): number {

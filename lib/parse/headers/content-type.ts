@@ -1,3 +1,4 @@
+import { remembering } from '../../scope/remembering.js';
 import { splitOutsideQuotes, unquote, type ResponseHeaders } from './headers.js';
 
 export interface ContentType {
@@ -21,10 +22,10 @@ function parseMimeType(value: string): ContentType {
 }
 
 /** Fetch's "extract a MIME type": the last valid one wins, and a repeat inherits the charset. */
-export function readContentType(headers: ResponseHeaders): ContentType {
+function extractMimeType(header: string): ContentType {
   const found: ContentType = { type: null, charset: null };
   let inherited: string | null = null;
-  for (const value of splitOutsideQuotes(headers['content-type']?.join(', ') ?? '', ',')) {
+  for (const value of splitOutsideQuotes(header, ',')) {
     const { type, charset } = parseMimeType(value);
     if (type === null || type === '*/*') continue;
     if (type !== found.type) inherited = charset;
@@ -32,6 +33,12 @@ export function readContentType(headers: ResponseHeaders): ContentType {
     found.charset = charset ?? inherited;
   }
   return found;
+}
+
+const mimeTypeOf = remembering(extractMimeType, 100);
+
+export function readContentType(headers: ResponseHeaders): Readonly<ContentType> {
+  return mimeTypeOf(headers['content-type']?.join(', ') ?? '');
 }
 
 export const SNIFFED_BYTES = 1445;

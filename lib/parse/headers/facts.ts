@@ -17,6 +17,8 @@ export interface HeaderFacts extends Pick<
 }
 
 export function readHeaderFacts(pageUrl: string, headers: ResponseHeaders): HeaderFacts {
+  if ((headers.link ?? headers.refresh ?? headers['x-robots-tag']) === undefined)
+    return { canonicals: [], alternates: [], directives: [], refresh: null, refreshes: false };
   const resolve = (href: string) => resolveUrl(href, pageUrl)?.href ?? null;
   const refresh = parseRefresh(escapeHighBytes(headers.refresh?.[0] ?? ''));
   const facts: HeaderFacts = {

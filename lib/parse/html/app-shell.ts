@@ -18,13 +18,15 @@ const JAVASCRIPT = /javascript|enable js/i;
 /** Gathers the signs that a page is only a frame for a script to fill. */
 export class ShellSigns {
   readonly #bytes: Buffer;
-  readonly #sample = new TextTape();
-  readonly #sampleMark = this.#sample.start(SAMPLE_LENGTH);
+  readonly #sample: TextTape;
+  readonly #sampleMark: number;
   #contentSeen = 0;
   #hasScript = false;
   #awaitsScript = false;
 
-  constructor(bytes: Buffer) {
+  constructor(bytes: Buffer, source: string) {
+    this.#sample = new TextTape(source);
+    this.#sampleMark = this.#sample.start(SAMPLE_LENGTH);
     this.#bytes = bytes;
   }
 
@@ -38,7 +40,10 @@ export class ShellSigns {
     if (element.traits & PARTS_WORDS) this.#sample.addSpace();
     if (name === 'img' || name === 'a') this.#contentSeen++;
     else if (name === 'script') this.#hasScript ||= isJavaScript(tag);
-    else if (name === MOUNT_ELEMENT || MOUNT_ID.test(tag.get(ATTRIBUTE.id) ?? '')) {
+    else if (
+      name === MOUNT_ELEMENT ||
+      (tag.isTelling && MOUNT_ID.test(tag.peek(ATTRIBUTE.id) ?? ''))
+    ) {
       if (element.traits & (VOID | RAW_TEXT)) return;
       const seenBefore = this.#contentSeen;
       element.whenClosed(() => (this.#awaitsScript ||= this.#contentSeen === seenBefore));

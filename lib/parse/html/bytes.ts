@@ -1,5 +1,5 @@
-// Markup is scanned as UTF-8 bytes, so only what is kept is ever decoded, and no kept string is a
-// slice that holds the whole page in memory.
+// Markup is scanned as UTF-8 bytes, so only what is kept is ever decoded. Its `source` is the same
+// bytes as a string, one character each, which is quicker to search and to take ASCII from.
 
 export const SPACE = 0x20;
 export const BANG = 0x21;

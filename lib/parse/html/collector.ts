@@ -1,9 +1,17 @@
 import type { ContentPart } from '../../facts/markup.js';
 import { relTokens } from '../link-relations.js';
 import { ShellSigns } from './app-shell.js';
-import { ARIA_HIDDEN, contextWithin, HIDDEN, IN_CODE, IN_DIALOG, IN_MAIN } from './context.js';
+import {
+  ARIA_HIDDEN,
+  contextWithin,
+  HIDDEN,
+  IN_CODE,
+  IN_DIALOG,
+  IN_MAIN,
+  isConsentBanner,
+} from './context.js';
 import { Controls } from './controls.js';
-import { CODE, ORDINARY, PARTS_WORDS, RAW_TEXT, SHELTERS_LINKS } from './element-types.js';
+import { CODE, LAYOUT, ORDINARY, PARTS_WORDS, RAW_TEXT, SHELTERS_LINKS } from './element-types.js';
 import { Embeds } from './embeds.js';
 import { WrittenLinks } from './links.js';
 import { Metadata } from './metadata.js';
@@ -46,9 +54,10 @@ export class Collector implements TreeListener {
 
   readonly #bytes: Buffer;
   readonly #isXml: boolean;
-  readonly #tape = new TextTape();
+  readonly #tape: TextTape;
 
-  constructor(bytes: Buffer, isXml: boolean) {
+  constructor(bytes: Buffer, source: string, isXml: boolean) {
+    this.#tape = new TextTape(source);
     this.#bytes = bytes;
     this.#isXml = isXml;
     this.outline = new Outline(isXml);
@@ -56,7 +65,7 @@ export class Collector implements TreeListener {
     this.pageText = new PageText(bytes);
     this.structured = new StructuredMarkup(bytes, this.#tape);
     this.links = new WrittenLinks(this.#tape, this.metadata);
-    this.shell = new ShellSigns(bytes);
+    this.shell = new ShellSigns(bytes, source);
   }
 
   open(element: OpenElement, tag: Tag): void {
@@ -66,27 +75,10 @@ export class Collector implements TreeListener {
     if (traits & SHELTERS_LINKS) this.links.enterShelter();
     if (element.presence === 'inert') return;
     if (traits & PARTS_WORDS) this.#partWords();
-    if (traits & RAW_TEXT)
-      element.hidesText ||= element.type.name !== 'xmp' && element.type.name !== 'plaintext';
-    if (this.shell.isUndecided()) this.shell.open(element, tag);
-    if (tag.isTelling) {
-      if (element.presence === 'document') this.#addId(tag.get(ATTRIBUTE.id));
-      this.structured.readMicrodata(element, tag);
-      this.links.readLabel(tag);
-    }
-
-    if (element.namespace !== 'html') return this.#openForeign(element, tag);
-    const role = tag.has(ATTRIBUTE.role) ? (relTokens(tag.get(ATTRIBUTE.role))[0] ?? null) : null;
-    element.region = regionWithin(element.region, element.type.name, role);
-    this.#enterContext(element, tag, role);
-    if (role === 'button') this.controls.readButton(tag);
-    if (role === 'heading' && tag.get(ATTRIBUTE['aria-level'])?.trim() === '1') {
-      const mark = this.#tape.start(ARIA_SAMPLE_LENGTH);
-      element.whenClosed(() => {
-        if (this.#tape.stop(mark, ARIA_SAMPLE_LENGTH) !== '') this.hasAriaH1 = true;
-      });
-    }
-    this.#openHtml(element, tag);
+    if (traits & LAYOUT && !tag.isTelling) {
+      if (this.shell.isUndecided()) this.shell.open(element, tag);
+      if (isConsentBanner(element.context, tag)) element.context |= IN_DIALOG;
+    } else this.#openMeaningful(element, tag);
   }
 
   close(element: OpenElement): void {
@@ -121,6 +113,30 @@ export class Collector implements TreeListener {
     this.links.endAnchor();
   }
 
+  #openMeaningful(element: OpenElement, tag: Tag): void {
+    if (element.traits & RAW_TEXT)
+      element.hidesText ||= element.type.name !== 'xmp' && element.type.name !== 'plaintext';
+    if (this.shell.isUndecided()) this.shell.open(element, tag);
+    if (tag.isTelling) {
+      if (element.presence === 'document') this.#addId(tag.peek(ATTRIBUTE.id));
+      this.structured.readMicrodata(element, tag);
+      this.links.readLabel(tag);
+    }
+
+    if (element.namespace !== 'html') return this.#openForeign(element, tag);
+    const role = tag.has(ATTRIBUTE.role) ? (relTokens(tag.get(ATTRIBUTE.role))[0] ?? null) : null;
+    element.region = regionWithin(element.region, element.type.name, role);
+    this.#enterContext(element, tag, role);
+    if (role === 'button') this.controls.readButton(tag);
+    if (role === 'heading' && tag.get(ATTRIBUTE['aria-level'])?.trim() === '1') {
+      const mark = this.#tape.start(ARIA_SAMPLE_LENGTH);
+      element.whenClosed(() => {
+        if (this.#tape.stop(mark, ARIA_SAMPLE_LENGTH) !== '') this.hasAriaH1 = true;
+      });
+    }
+    if (!(element.traits & (LAYOUT | ORDINARY))) this.#openHtml(element, tag);
+  }
+
   #partWords(): void {
     this.#tape.addSpace();
     this.pageText.endWord();
@@ -141,13 +157,8 @@ export class Collector implements TreeListener {
   #openHtml(element: OpenElement, tag: Tag): void {
     const isInDocument = element.presence === 'document';
     switch (element.type.name) {
-      // The most frequent come first, to spare them the other comparisons.
-      case 'div':
-      case 'p':
-      case 'li':
-        return;
       case 'a':
-        if (isInDocument) this.#addId(tag.get(ATTRIBUTE.name));
+        if (isInDocument) this.#addId(tag.peek(ATTRIBUTE.name));
         this.controls.readAnchor(tag);
         return this.links.openAnchor(element, tag);
       case 'area':

@@ -28,13 +28,16 @@ const BY_ROLE = new Map([
 const HIDING_STYLE = /(?:^|[;\s])(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 const CONSENT_BANNER =
   /(?:^|\s)(?:(?:cookies?|consent|gdpr)[-_]{0,2}(?:banner|bar|consent|law-info-bar|modal|notice|popup)|onetrust-consent-sdk|cybotcookiebotdialog)(?:\s|$)/i;
+const CONSENT_WORD = /cookie|consent|gdpr/i;
 
-function isConsentBanner(tag: Tag, attribute: number): boolean {
-  const mayBe =
-    tag.mentions(attribute, 'cookie') ||
-    tag.mentions(attribute, 'consent') ||
-    tag.mentions(attribute, 'gdpr');
-  return mayBe && CONSENT_BANNER.test(tag.get(attribute) ?? '');
+function namesConsentBanner(tag: Tag, attribute: number): boolean {
+  return tag.mentions(attribute, CONSENT_WORD) && CONSENT_BANNER.test(tag.get(attribute) ?? '');
+}
+
+/** A wrapper around the whole page may say that a banner is showing, so main outranks it. */
+export function isConsentBanner(outer: number, tag: Tag): boolean {
+  if (tag.type.name !== 'div' || outer & IN_MAIN) return false;
+  return namesConsentBanner(tag, ATTRIBUTE.id) || namesConsentBanner(tag, ATTRIBUTE.class);
 }
 
 function ownContext(tag: Tag): number {
@@ -61,15 +64,11 @@ function ownContext(tag: Tag): number {
 /** The context of an HTML element's content, given the one around it. */
 export function contextWithin(outer: number, tag: Tag, role: string | null): number {
   let own = (role === null ? undefined : BY_ROLE.get(role)) ?? ownContext(tag);
-  // A wrapper around the whole page may say that a banner is showing, so main outranks it.
-  if (tag.type.name === 'div' && !(outer & IN_MAIN)) {
-    if (isConsentBanner(tag, ATTRIBUTE.id) || isConsentBanner(tag, ATTRIBUTE.class))
-      own |= IN_DIALOG;
-  }
+  if (isConsentBanner(outer, tag)) own |= IN_DIALOG;
   if (tag.isTelling) {
-    if (tag.has(ATTRIBUTE.hidden) || HIDING_STYLE.test(tag.get(ATTRIBUTE.style) ?? ''))
-      own |= HIDDEN;
-    if (tag.get(ATTRIBUTE['aria-hidden'])?.toLowerCase() === 'true') own |= ARIA_HIDDEN;
+    const style = tag.peek(ATTRIBUTE.style);
+    if (tag.has(ATTRIBUTE.hidden) || (style !== null && HIDING_STYLE.test(style))) own |= HIDDEN;
+    if (tag.peek(ATTRIBUTE['aria-hidden'])?.toLowerCase() === 'true') own |= ARIA_HIDDEN;
   }
   return own & IN_MAIN ? (outer & ~(IN_NAVIGATION | IN_DIALOG)) | own : outer | own;
 }

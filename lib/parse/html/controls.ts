@@ -23,6 +23,8 @@ const URL_LIKE = /^(?:https?:\/\/|\.{0,2}\/|\?)\S*$|^[\w./-]+\.(?:html?|php|aspx
 const DATA_ATTRIBUTE = /\sdata-([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))/gi;
 const PAGE_NUMBER = /[?&]paged?=(\d+)|\/page\/(\d+)/;
 const ONWARD = /next|more/i;
+/** A character reference may spell any of the words. */
+const MAY_LEAD_ON = /page|more|&/i;
 const BACKWARD = /prev/i;
 
 function urlInScript(script: string): string | undefined {
@@ -72,7 +74,7 @@ export class Controls {
 
   readButton(tag: Tag): void {
     this.#readOwnAction(tag);
-    if (this.nextByButton !== null) return;
+    if (this.nextByButton !== null || !tag.sourceMentions(MAY_LEAD_ON)) return;
     const source = tag.source();
     if (source.length > MAX_BUTTON_LENGTH || BACKWARD.test(source)) return;
     for (const [, name = '', ...values] of source.matchAll(DATA_ATTRIBUTE)) {

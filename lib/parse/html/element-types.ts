@@ -25,6 +25,16 @@ export const HAS_IMPLIED_END = 1 << 13;
 export const ORDINARY = 1 << 14;
 /** Its text is quoted, not said. */
 export const CODE = 1 << 15;
+/** Tree construction has a rule for its start tag alone. */
+export const HAS_OWN_RULE = 1 << 16;
+/** Its start tag may close an element other than a paragraph or a heading. */
+export const CLOSES_OTHERS = 1 << 17;
+/** It only lays text out, and says nothing unless an attribute does. */
+export const LAYOUT = 1 << 18;
+/** A new list item looks past it for an open one. */
+export const YIELDS_TO_ITEMS = 1 << 19;
+/** The parts of a table belong to the nearest such element. */
+export const HOLDS_TABLE_PARTS = 1 << 20;
 
 const HEADINGS = 'h1 h2 h3 h4 h5 h6';
 const TABLE_PARTS = 'caption col colgroup tbody td tfoot th thead tr';
@@ -62,6 +72,14 @@ const MEMBERS: [trait: number, names: string][] = [
   [HAS_IMPLIED_END, 'dd dt li optgroup option p rb rp rt rtc'],
   [ORDINARY, 'abbr b cite code em i kbd label samp small span strong sub sup time tt u var'],
   [CODE, 'code kbd listing plaintext pre samp tt xmp'],
+  [HAS_OWN_RULE, 'body form frame frameset head html image math select svg table'],
+  [CLOSES_OTHERS, 'a button dd dt input li nobr optgroup option'],
+  [
+    LAYOUT,
+    'blockquote br col colgroup dd div dl dt h3 h4 h5 h6 hr li ol p pre section tbody td th thead tr ul',
+  ],
+  [YIELDS_TO_ITEMS, 'address div p'],
+  [HOLDS_TABLE_PARTS, 'table template'],
   // The rest are listed because a rule names them, or because they are common.
   [
     0,

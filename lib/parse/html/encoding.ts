@@ -14,6 +14,7 @@ export interface SniffedEncoding {
 
 const PRESCAN_BYTES = 1024;
 const UTF8_BOM = Buffer.from('\ufeff');
+const UTF8_LABEL = /^utf-8$/i;
 const CHARSET_IN_CONTENT =
   /charset[\t\n\f\r ]*=[\t\n\f\r ]*(?:"([^"]*)"|'([^']*)'|([^\t\n\f\r ;]*))/i;
 
@@ -31,6 +32,13 @@ function xmlDeclaration(body: Buffer): Buffer {
     0,
     Math.max(body.subarray(0, PRESCAN_BYTES).indexOf('>') + 1, UTF8_BOM.length),
   );
+}
+
+/** Whether only the markup can name an encoding, and reading it as UTF-8 is worth a try. */
+export function isLikelyUtf8(body: Buffer, charset: string | null, isXml: boolean): boolean {
+  const [first = 0, second = 0] = [body[0], body[1]];
+  const beginsPlainly = first > 0 && first < 0x80 && second > 0;
+  return charset === null && !isXml && beginsPlainly && isUtf8(body);
 }
 
 export function sniffEncoding(
@@ -52,6 +60,7 @@ export function sniffEncoding(
 
 function encodingOfLabel(label: string | null | undefined): string | null {
   if (!label) return null;
+  if (UTF8_LABEL.test(label)) return 'utf-8';
   const { encoding, resultType } = new Sniffer({ transportLayerEncodingLabel: label });
   if (resultType === ResultType.DEFAULT) return null;
   // Markup that could be read this far is not in UTF-16, whatever it says.

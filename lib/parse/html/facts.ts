@@ -14,7 +14,7 @@ import { readStructuredData } from '../structured-data/read.js';
 import { charsetFaultOf } from './charset-fault.js';
 import { Collector } from './collector.js';
 import { withCuts } from './cuts.js';
-import { sniffEncoding, toUtf8 } from './encoding.js';
+import { isLikelyUtf8, sniffEncoding, toUtf8 } from './encoding.js';
 import { addTraits, type WrittenLink } from './links.js';
 import { markupFactsOf } from './markup-facts.js';
 import { fragmentOf, Resolver } from './resolver.js';
@@ -25,8 +25,9 @@ import { Tree } from './tree.js';
 type Links = Pick<DocumentFacts, 'linkTargets' | 'links'>;
 
 function collect(bytes: Buffer, isXml: boolean): Collector {
-  const collector = new Collector(bytes, isXml);
-  new Scanner(bytes, new Tree(bytes, isXml, collector.outline, collector)).scan();
+  const source = bytes.toString('latin1');
+  const collector = new Collector(bytes, source, isXml);
+  new Scanner(bytes, source, new Tree(bytes, isXml, collector.outline, collector)).scan();
   collector.pageText.endWord();
   return collector;
 }
@@ -37,11 +38,19 @@ export function readPage(
   charset: string | null,
   isXml: boolean,
 ): { page: Collector; encoding: string; isDeclared: boolean } {
+  // The prescan is slow, and whatever it finds, a meta element has the last word.
+  let asSent = isLikelyUtf8(body, charset, isXml) ? collect(body, isXml) : undefined;
+  if (asSent?.metadata.encoding === 'utf-8')
+    return { page: asSent, encoding: 'utf-8', isDeclared: true };
+  const collectAs = (encoding: string) => {
+    const bytes = toUtf8(body, encoding);
+    return bytes === body ? (asSent ??= collect(body, isXml)) : collect(bytes, isXml);
+  };
   const sniffed = sniffEncoding(body, charset, isXml);
-  const page = collect(toUtf8(body, sniffed.name), isXml);
+  const page = collectAs(sniffed.name);
   const encoding = sniffed.isCertain ? sniffed.name : (page.metadata.encoding ?? sniffed.name);
   return {
-    page: encoding === sniffed.name ? page : collect(toUtf8(body, encoding), isXml),
+    page: encoding === sniffed.name ? page : collectAs(encoding),
     encoding,
     isDeclared: sniffed.isDeclared || page.metadata.encoding !== null,
   };
@@ -60,14 +69,12 @@ function resolveLinks(written: readonly WrittenLink[], resolver: Resolver): Link
     let target = targets.get(url);
     if (target === undefined) targets.set(url, (target = targets.size));
 
-    const link: Link = {
-      target,
-      element: source.element,
-      text: source.text,
-      region: source.region,
-    };
+    const { element, text, region } = source;
     const fragment = fragmentOf(source.href);
-    if (fragment !== undefined) link.fragment = fragment;
+    const link: Link =
+      fragment === undefined
+        ? { target, element, text, region }
+        : { target, element, text, region, fragment };
     if (source.rel?.length) link.rel = source.rel.join(' ');
     addTraits(link, source);
     links.push(link);

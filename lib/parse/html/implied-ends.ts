@@ -1,6 +1,7 @@
 // Which open elements a tag in the body closes, by the HTML standard's "in body" rules.
 
 import {
+  CLOSES_OTHERS,
   CLOSES_PARAGRAPH,
   FORMATTING,
   HEADING,
@@ -40,15 +41,13 @@ function closeFormatting(open: OpenElements, type: ElementType): void {
   open.detach(element);
 }
 
-export function closeBeforeStartTag(open: OpenElements, type: ElementType): void {
+function closeOthers(open: OpenElements, type: ElementType): void {
   switch (type.name) {
     case 'li':
-      closeItem(open, open.depthOf(type));
-      break;
+      return closeItem(open, open.depthOf(type));
     case 'dd':
     case 'dt':
-      closeItem(open, Math.max(open.depthOf(DD), open.depthOf(DT)));
-      break;
+      return closeItem(open, Math.max(open.depthOf(DD), open.depthOf(DT)));
     case 'a':
     case 'nobr':
       return closeFormatting(open, type);
@@ -59,8 +58,11 @@ export function closeBeforeStartTag(open: OpenElements, type: ElementType): void
     case 'option':
     case 'optgroup':
       if (open.current.type.name === 'option') open.pop();
-      return;
   }
+}
+
+export function closeBeforeStartTag(open: OpenElements, type: ElementType): void {
+  if (type.traits & CLOSES_OTHERS) closeOthers(open, type);
   if (type.traits & CLOSES_PARAGRAPH) closeParagraph(open);
   if (type.traits & open.current.traits & HEADING) open.pop();
 }

@@ -66,13 +66,13 @@ export class WrittenLinks {
 
   openAnchor(element: OpenElement, tag: Tag): void {
     this.endAnchor();
-    const link = this.#add(tag.get(ATTRIBUTE.href), 'a', element, tag);
+    const link = this.#add(tag.peek(ATTRIBUTE.href), 'a', element, tag);
     if (link !== null) this.#open = { link, textMark: this.#tape.start(MAX_LINK_TEXT_LENGTH) };
   }
 
   endAnchor(): void {
     if (this.#open === null) return;
-    this.#open.link.text = this.#tape.stop(this.#open.textMark, MAX_LINK_TEXT_LENGTH);
+    this.#open.link.text = this.#tape.stopAndPeek(this.#open.textMark, MAX_LINK_TEXT_LENGTH);
     this.#open = null;
   }
 
@@ -132,7 +132,7 @@ export class WrittenLinks {
       offset: tag.offset,
       context,
       isButton: isButton(tag),
-      isLabelled: isLabelled(tag),
+      isLabelled: tag.isTelling && isLabelled(tag),
     };
     this.all.push(link);
     if (rel !== null) this.#metadata.readSeries(rel, href);

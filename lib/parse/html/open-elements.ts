@@ -3,10 +3,12 @@ import {
   BOUNDS_SCOPE,
   HAS_IMPLIED_END,
   HEADING,
+  HOLDS_TABLE_PARTS,
   KNOWN_TYPES,
   SPECIAL,
   TABLE_PART,
   typeNamed,
+  YIELDS_TO_ITEMS,
   type ElementType,
 } from './element-types.js';
 
@@ -20,36 +22,37 @@ export type Presence = 'document' | 'shadow' | 'inert';
  * the parsing rules ask about, so no rule walks the stack and deep nesting stays linear.
  */
 export class OpenElement {
-  readonly type: ElementType;
-  readonly namespace: Namespace;
-  readonly traits: number;
-  readonly parent: OpenElement | null;
-  readonly depth: number;
+  // Declared only: a field would be set twice for each element, the first time to undefined.
+  declare readonly type: ElementType;
+  declare readonly namespace: Namespace;
+  declare readonly traits: number;
+  declare readonly parent: OpenElement | null;
+  declare readonly depth: number;
 
-  readonly specialDepth: number;
-  readonly scopeDepth: number;
-  readonly headingDepth: number;
-  readonly htmlDepth: number;
+  declare readonly specialDepth: number;
+  declare readonly scopeDepth: number;
+  declare readonly headingDepth: number;
+  declare readonly htmlDepth: number;
   /** Of the element past which a new list item does not look for an open one. */
-  readonly itemBarrierDepth: number;
+  declare readonly itemBarrierDepth: number;
   /** The nearest table, part of a table, or template. */
-  readonly tableContext: OpenElement | null;
+  declare readonly tableContext: OpenElement | null;
 
   /** The next open element of the same type, further out. */
-  namesake: OpenElement | null = null;
+  declare namesake: OpenElement | null;
   /** It was ended by a misnested tag, and stays only until its children are closed. */
-  isDetached = false;
+  declare isDetached: boolean;
   /** It is an SVG or MathML element whose children are HTML. */
-  holdsHtml = false;
+  declare holdsHtml: boolean;
 
   // What its children inherit, and the listener may change.
-  presence: Presence;
-  region: LinkRegion;
-  hidesText: boolean;
+  declare presence: Presence;
+  declare region: LinkRegion;
+  declare hidesText: boolean;
   /** The bits of `context.ts`. */
-  context: number;
+  declare context: number;
 
-  onClose: (() => void) | null = null;
+  declare onClose: (() => void) | null;
 
   constructor(type: ElementType, namespace: Namespace, traits: number, parent: OpenElement | null) {
     this.type = type;
@@ -62,11 +65,8 @@ export class OpenElement {
     this.context = parent?.context ?? 0;
 
     const depth = parent === null ? 0 : parent.depth + 1;
-    const { name } = type;
-    const barsItems = traits & SPECIAL && name !== 'div' && name !== 'p' && name !== 'address';
-    const isTabular =
-      traits & TABLE_PART ||
-      (traits & BOUNDS_SCOPE && namespace === 'html' && (name === 'table' || name === 'template'));
+    const barsItems = (traits & (SPECIAL | YIELDS_TO_ITEMS)) === SPECIAL;
+    const isTabular = traits & (TABLE_PART | HOLDS_TABLE_PARTS);
     this.depth = depth;
     this.specialDepth = traits & SPECIAL ? depth : (parent?.specialDepth ?? 0);
     this.scopeDepth = traits & BOUNDS_SCOPE ? depth : (parent?.scopeDepth ?? 0);
@@ -74,6 +74,10 @@ export class OpenElement {
     this.htmlDepth = namespace === 'html' ? depth : (parent?.htmlDepth ?? 0);
     this.itemBarrierDepth = barsItems ? depth : (parent?.itemBarrierDepth ?? 0);
     this.tableContext = isTabular ? this : (parent?.tableContext ?? null);
+    this.namesake = null;
+    this.isDetached = false;
+    this.holdsHtml = false;
+    this.onClose = null;
   }
 
   whenClosed(action: () => void): void {
@@ -127,7 +131,13 @@ export class OpenElements {
   }
 
   pop(): void {
-    this.closeFrom(this.current.depth);
+    const element = this.current;
+    const { parent } = element;
+    if (parent === null || parent.isDetached || element.isDetached)
+      return this.closeFrom(element.depth);
+    this.#unlist(element);
+    this.#listener.close(element);
+    this.current = parent;
   }
 
   /** Closes the element at a depth, and all within it. */

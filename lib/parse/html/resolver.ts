@@ -1,4 +1,5 @@
 import { hasOverlongHost, isHttpUrl } from '../../scope/url.js';
+import { KnownReferences } from './known-references.js';
 import { QueryEncoder } from './query-encoding.js';
 
 // Each URL repeats the base, so a long base and many short links could otherwise fill the memory.
@@ -8,18 +9,23 @@ export const MAX_URLS_A_PAGE = 250_000;
 // Servers refuse longer ones, and V8 hashes them by length alone, which makes a Map quadratic.
 const MAX_URL_LENGTH = 16_000;
 
+const HAS_SPACE = /\s/;
+
 /** Resolves a page's references as a browser does, each distinct one once. */
 export class Resolver {
   readonly base: string;
   metOverlongUrl = false;
   readonly #queries: QueryEncoder;
+  readonly #known: KnownReferences;
   readonly #resolved = new Map<string, string | null>();
   #charactersLeft = MAX_URL_CHARACTERS_A_PAGE;
 
   constructor(pageUrl: string, baseHref: string | null, encoding: string) {
     this.#queries = new QueryEncoder(encoding);
-    const base = baseHref === null ? null : this.#parse(withoutFragment(baseHref), pageUrl);
+    const ofPage = new KnownReferences(pageUrl);
+    const base = baseHref === null ? null : this.#parse(withoutFragment(baseHref), ofPage);
     this.base = base === null || /^(?:data|javascript):/.test(base) ? pageUrl : base;
+    this.#known = this.base === pageUrl ? ofPage : new KnownReferences(this.base);
   }
 
   /** Absolute and without fragment, in any scheme. Null when the reference is no URL. */
@@ -30,7 +36,7 @@ export class Resolver {
       this.#charactersLeft -= this.base.length + reference.length;
       if (this.#resolved.size === MAX_URLS_A_PAGE) this.#charactersLeft = -1;
       if (this.#charactersLeft < 0) return null;
-      url = this.#parse(reference, this.base);
+      url = this.#parse(reference, this.#known);
       this.#resolved.set(reference, url);
     }
     return url;
@@ -49,9 +55,9 @@ export class Resolver {
     return null;
   }
 
-  #parse(reference: string, base: string): string | null {
+  #parse(reference: string, base: KnownReferences): string | null {
     if (hasOverlongHost(reference)) return null;
-    const url = URL.parse(this.#queries.encode(reference), base)?.href ?? null;
+    const url = base.parse(this.#queries.encode(reference));
     return url?.endsWith('#') ? url.slice(0, -1) : url;
   }
 }
@@ -66,10 +72,7 @@ function withoutFragment(href: string): string {
 /** As written, less the white space that a browser drops. Undefined without a `#`. */
 export function fragmentOf(href: string): string | undefined {
   const hash = href.indexOf('#');
-  return hash === -1
-    ? undefined
-    : href
-        .slice(hash + 1)
-        .replace(/[\t\n\r]/g, '')
-        .trimEnd();
+  if (hash === -1) return undefined;
+  const fragment = href.slice(hash + 1);
+  return HAS_SPACE.test(fragment) ? fragment.replace(/[\t\n\r]/g, '').trimEnd() : fragment;
 }

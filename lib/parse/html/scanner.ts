@@ -1,4 +1,4 @@
-import { BANG, find, hasAt, isLetter, LESS_THAN, QUESTION_MARK, SLASH, spells } from './bytes.js';
+import { BANG, hasAt, isLetter, LESS_THAN, QUESTION_MARK, SLASH, spells } from './bytes.js';
 import {
   afterComment,
   afterGreaterThan,
@@ -13,60 +13,57 @@ import type { Tree } from './tree.js';
 /** The HTML standard's tokenizer, cut down to jump from one `<` to the next. */
 export class Scanner {
   readonly #bytes: Buffer;
+  readonly #source: string;
   readonly #tree: Tree;
   readonly #tag: Tag;
 
-  constructor(bytes: Buffer, tree: Tree) {
+  constructor(bytes: Buffer, source: string, tree: Tree) {
+    this.#source = source;
     this.#bytes = bytes;
     this.#tree = tree;
-    this.#tag = new Tag(bytes);
+    this.#tag = new Tag(bytes, source);
   }
 
   scan(): void {
-    let at = 0;
-    while (at < this.#bytes.length) at = this.#readTextAndMarkup(at);
+    const { length } = this.#source;
+    for (let at = 0; at < length;) at = this.#readTextAndMarkup(at);
     this.#tree.finish();
   }
 
   #readTextAndMarkup(from: number): number {
     const bytes = this.#bytes;
-    let at = find(bytes, LESS_THAN, from);
-    while (at < bytes.length && !this.#beginsMarkup(at)) at = find(bytes, LESS_THAN, at + 1);
+    const source = this.#source;
+    const { length } = source;
+    let at = bytes[from] === LESS_THAN ? from : source.indexOf('<', from);
+    let next = 0;
+    for (; at !== -1 && at + 1 < length; at = source.indexOf('<', at + 1)) {
+      next = bytes[at + 1] ?? 0;
+      if (
+        next === SLASH ? at + 2 < length : isLetter(next) || next === BANG || next === QUESTION_MARK
+      )
+        break;
+    }
+    if (at === -1 || at + 1 === length) at = length;
     if (at > from) this.#tree.text(from, at, 'escaped');
-    if (at === bytes.length) return at;
+    if (at === length) return at;
 
-    const next = bytes[at + 1];
-    if (next === SLASH) return this.#readEndTag(at);
     if (next === BANG) return this.#readDeclaration(at);
-    return next === QUESTION_MARK ? afterGreaterThan(bytes, at) : this.#readStartTag(at);
-  }
-
-  #beginsMarkup(at: number): boolean {
-    const next = this.#bytes[at + 1] ?? 0;
-    if (next === SLASH) return at + 2 < this.#bytes.length;
-    return isLetter(next) || next === BANG || next === QUESTION_MARK;
-  }
-
-  #readStartTag(at: number): number {
-    const bytes = this.#bytes;
+    const nameStart = next === SLASH ? at + 2 : at + 1;
+    if (!isLetter(bytes[nameStart] ?? 0)) return afterGreaterThan(bytes, at);
     const tag = this.#tag;
-    const end = tag.read(at, at + 1);
-    if (end === -1) return bytes.length;
-    if (this.#tree.startTag(tag) === 'markup') return end;
-
-    const textEnd = endOfRawText(bytes, end, tag.type.name, this.#tree.isXml);
-    this.#tree.rawText(end, textEnd);
-    const afterEndTag = textEnd === bytes.length ? -1 : tag.read(textEnd, textEnd + 2);
-    return afterEndTag === -1 ? bytes.length : afterEndTag;
+    const end = tag.read(at, nameStart);
+    if (end === -1) return length;
+    if (next === SLASH) this.#tree.endTag(tag.type);
+    else if (this.#tree.startTag(tag) === 'raw text') return this.#readRawText(end);
+    return end;
   }
 
-  #readEndTag(at: number): number {
+  #readRawText(start: number): number {
     const bytes = this.#bytes;
-    if (!isLetter(bytes[at + 2] ?? 0)) return afterGreaterThan(bytes, at);
-    const end = this.#tag.read(at, at + 2);
-    if (end === -1) return bytes.length;
-    this.#tree.endTag(this.#tag.type);
-    return end;
+    const end = endOfRawText(bytes, start, this.#tag.type.name, this.#tree.isXml);
+    this.#tree.rawText(start, end);
+    const afterEndTag = end === bytes.length ? -1 : this.#tag.read(end, end + 2);
+    return afterEndTag === -1 ? bytes.length : afterEndTag;
   }
 
   #readDeclaration(at: number): number {

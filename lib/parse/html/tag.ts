@@ -1,17 +1,15 @@
 import { decodeHTMLAttribute } from 'entities/decode';
 import {
   DOUBLE_QUOTE,
-  endsName,
   EQUALS,
-  find,
   GREATER_THAN,
   isSpace,
   SINGLE_QUOTE,
   SLASH,
-  spells,
+  SPACE,
 } from './bytes.js';
 import { KNOWN_TYPES, typeNamed, type ElementType } from './element-types.js';
-import { NameTrie } from './name-trie.js';
+import { END, NameTrie, ROW_BITS, START } from './name-trie.js';
 
 /** These say something on an element of any type. */
 const TELLING = [
@@ -85,6 +83,9 @@ export const ATTRIBUTE = {
 const ELEMENT_NAMES = new NameTrie(KNOWN_TYPES, '\t\n\f\r />');
 const ATTRIBUTE_NAMES = new NameTrie(new Map(Object.entries(ATTRIBUTE)), '\t\n\f\r />=');
 const NEEDS_DECODING = /[&\r\0]/;
+const IS_NOT_AS_WRITTEN = /[&\r\0\x80-\xff]/;
+/** The engine copies a slice that is shorter. */
+const SHORTEST_SLICE = 13;
 const MAX_NAME_BYTES = 100;
 
 /** The tag that was read last. One object serves a whole page, so nobody may keep it. */
@@ -97,6 +98,7 @@ export class Tag {
   isTelling = false;
 
   readonly #bytes: Buffer;
+  readonly #source: string;
   readonly #unknownTypes = new Map<string, ElementType>();
   /** A start and an end for each attribute. */
   readonly #valueBounds = new Array<number>(NAMES.length * 2).fill(0);
@@ -104,7 +106,8 @@ export class Tag {
   readonly #seenAt = new Array<number>(NAMES.length).fill(-1);
   #end = 0;
 
-  constructor(bytes: Buffer) {
+  constructor(bytes: Buffer, source: string) {
+    this.#source = source;
     this.#bytes = bytes;
   }
 
@@ -118,12 +121,14 @@ export class Tag {
     return (this.#valueBounds[attribute * 2 + 1] ?? 0) - (this.#valueBounds[attribute * 2] ?? 0);
   }
 
-  /** Whether a value holds a word, given in lower-case letters. It makes no string. */
-  mentions(attribute: number, word: string): boolean {
-    const start = this.#valueBounds[attribute * 2] ?? 0;
-    const last = start + this.lengthOf(attribute) - word.length;
-    for (let at = start; at <= last; at++) if (spells(this.#bytes, at, word)) return true;
-    return false;
+  /** Tests a value as written, one character a byte. */
+  mentions(attribute: number, pattern: RegExp): boolean {
+    return this.has(attribute) && pattern.test(this.#written(attribute));
+  }
+
+  /** Likewise for the whole tag. */
+  sourceMentions(pattern: RegExp): boolean {
+    return pattern.test(this.#source.slice(this.offset, this.#end));
   }
 
   /** The whole tag as written, for attributes whose names cannot be known. */
@@ -132,7 +137,84 @@ export class Tag {
   }
 
   get(attribute: number): string | null {
-    if (!this.has(attribute)) return null;
+    if (this.#seenAt[attribute] !== this.offset) return null;
+    return this.lengthOf(attribute) < SHORTEST_SLICE
+      ? this.peek(attribute)
+      : this.#decoded(attribute);
+  }
+
+  /** Quicker than `get`, but the value may keep the whole page in memory while it lives. */
+  peek(attribute: number): string | null {
+    if (this.#seenAt[attribute] !== this.offset) return null;
+    const written = this.#written(attribute);
+    return IS_NOT_AS_WRITTEN.test(written) ? this.#decoded(attribute) : written;
+  }
+
+  /**
+   * Reads a tag and returns the place after it, or -1 when the input ends within it. A third of a
+   * page's time is spent here, which is why it is one loop that calls next to nothing.
+   */
+  read(offset: number, nameStart: number): number {
+    const bytes = this.#bytes;
+    const { length } = this.#source;
+    let { columns, transitions } = ELEMENT_NAMES;
+    let state = START;
+    let at = nameStart;
+    for (; at < length; at++) {
+      const column = columns[bytes[at] ?? 0] ?? 0;
+      if (column === END) break;
+      state = transitions[(state << ROW_BITS) + column] ?? 0;
+    }
+    this.type = ELEMENT_NAMES.values[state] ?? this.#unknownType(nameStart, at);
+    this.offset = offset;
+    this.isSelfClosing = false;
+    this.isTelling = false;
+
+    ({ columns, transitions } = ATTRIBUTE_NAMES);
+    while (at < length) {
+      const byte = bytes[at++] ?? 0;
+      if (byte === GREATER_THAN) return (this.#end = at);
+      this.isSelfClosing = byte === SLASH;
+      let column = columns[byte] ?? 0;
+      if (column === END && byte !== EQUALS) continue;
+
+      state = transitions[(START << ROW_BITS) + column] ?? 0;
+      for (; at < length && (column = columns[bytes[at] ?? 0] ?? 0) !== END; at++)
+        state = transitions[(state << ROW_BITS) + column] ?? 0;
+      if (at < length && (bytes[at] ?? 0) <= SPACE) at = this.#skipSpaces(at);
+      let start = at;
+      let end = at;
+      if (at < length && bytes[at] === EQUALS) {
+        if (++at < length && (bytes[at] ?? 0) <= SPACE) at = this.#skipSpaces(at);
+        const quote = at < length ? bytes[at] : 0;
+        if (quote === DOUBLE_QUOTE || quote === SINGLE_QUOTE) {
+          start = at + 1;
+          end = this.#source.indexOf(quote === DOUBLE_QUOTE ? '"' : "'", start);
+          if (end === -1) return -1;
+          at = end + 1;
+        } else {
+          start = at;
+          end = at = this.#endOfUnquoted(at);
+        }
+      }
+
+      const attribute = ATTRIBUTE_NAMES.values[state];
+      // Of a repeated attribute, the first counts.
+      if (attribute === undefined || this.#seenAt[attribute] === offset) continue;
+      this.#seenAt[attribute] = offset;
+      if (attribute < TELLING.length) this.isTelling = true;
+      this.#valueBounds[attribute * 2] = start;
+      this.#valueBounds[attribute * 2 + 1] = end;
+    }
+    return -1;
+  }
+
+  #written(attribute: number): string {
+    const slot = attribute * 2;
+    return this.#source.slice(this.#valueBounds[slot], this.#valueBounds[slot + 1]);
+  }
+
+  #decoded(attribute: number): string {
     const slot = attribute * 2;
     const value = this.#bytes.toString(
       undefined,
@@ -143,45 +225,6 @@ export class Tag {
     return decodeHTMLAttribute(value.replace(/\r\n?/g, '\n').replaceAll('\0', '\ufffd'));
   }
 
-  /** Reads a tag and returns the place after it, or -1 when the input ends within it. */
-  read(offset: number, nameStart: number): number {
-    const bytes = this.#bytes;
-    let at = ELEMENT_NAMES.read(bytes, nameStart);
-    this.type = ELEMENT_NAMES.found ?? this.#unknownType(nameStart, at);
-    this.offset = offset;
-    this.isSelfClosing = false;
-    this.isTelling = false;
-
-    while (at < bytes.length) {
-      const byte = bytes[at] ?? 0;
-      if (byte === GREATER_THAN) return (this.#end = at + 1);
-      this.isSelfClosing = byte === SLASH;
-      at = endsName(byte) ? at + 1 : this.#readAttribute(at);
-    }
-    return -1;
-  }
-
-  #readAttribute(nameStart: number): number {
-    const bytes = this.#bytes;
-    let at = this.#skipSpaces(ATTRIBUTE_NAMES.read(bytes, nameStart));
-    const attribute = ATTRIBUTE_NAMES.found;
-    if (at === bytes.length || bytes[at] !== EQUALS) {
-      this.#keep(attribute, at, at);
-      return at;
-    }
-    const start = this.#skipSpaces(at + 1);
-    const quote = bytes[start];
-    if (quote === DOUBLE_QUOTE || quote === SINGLE_QUOTE) {
-      at = find(bytes, quote, start + 1);
-      this.#keep(attribute, start + 1, at);
-      return at + 1;
-    }
-    at = start;
-    while (at < bytes.length && bytes[at] !== GREATER_THAN && !isSpace(bytes[at] ?? 0)) at++;
-    this.#keep(attribute, start, at);
-    return at;
-  }
-
   #skipSpaces(from: number): number {
     const bytes = this.#bytes;
     let at = from;
@@ -189,14 +232,11 @@ export class Tag {
     return at;
   }
 
-  /** Of a repeated attribute, the first counts. */
-  #keep(attribute: number | undefined, start: number, end: number): void {
-    if (attribute === undefined || this.has(attribute)) return;
-    this.#seenAt[attribute] = this.offset;
-    if (attribute < TELLING.length) this.isTelling = true;
-    const slot = attribute * 2;
-    this.#valueBounds[slot] = start;
-    this.#valueBounds[slot + 1] = end;
+  #endOfUnquoted(from: number): number {
+    const bytes = this.#bytes;
+    let at = from;
+    while (at < bytes.length && bytes[at] !== GREATER_THAN && !isSpace(bytes[at] ?? 0)) at++;
+    return at;
   }
 
   #unknownType(start: number, end: number): ElementType {

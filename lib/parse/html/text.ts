@@ -36,46 +36,65 @@ export function tidy(text: string, maxLength: number): string {
  * one tape, and recording stops once each has enough, so the cost does not grow with nesting.
  */
 export class TextTape {
+  readonly #source: string;
+  /** Where the page has the very text of the tape, in ASCII; otherwise -1. */
+  #sourceStart = -1;
   #tape = Buffer.allocUnsafe(1024);
   #length = 0;
   #wantedLength = 0;
   #listeners = 0;
+
+  constructor(source: string) {
+    this.#source = source;
+  }
 
   /** Starts to listen, and returns the mark to hand to `stop`. */
   start(maxLength: number): number {
     this.#listeners++;
     const wanted = this.#length + (maxLength + 2) * MAX_BYTES_A_CODE_UNIT;
     this.#wantedLength = Math.max(this.#wantedLength, wanted);
-    if (wanted > this.#tape.length) this.#tape = Buffer.concat([this.#tape], wanted * 2);
+    if (wanted > this.#tape.length) {
+      const longer = Buffer.allocUnsafe(wanted * 2);
+      this.#tape.copy(longer, 0, 0, this.#length);
+      this.#tape = longer;
+    }
     return this.#length;
   }
 
   stop(mark: number, maxLength: number): string {
-    const end = Math.min(this.#length, mark + (maxLength + 2) * MAX_BYTES_A_CODE_UNIT);
-    const text = this.#tape.toString(undefined, mark, end);
-    if (--this.#listeners === 0) this.#length = this.#wantedLength = 0;
-    return cut(text.trim(), maxLength);
+    return this.#stop(mark, maxLength, -1);
+  }
+
+  /** Quicker than `stop`, but the text may keep the whole page in memory while it lives. */
+  stopAndPeek(mark: number, maxLength: number): string {
+    return this.#stop(mark, maxLength, this.#sourceStart);
   }
 
   isRecording(): boolean {
     return this.#length < this.#wantedLength;
   }
 
+  /** Takes a stretch of the page. */
   add(bytes: Buffer, start: number, end: number, form: TextForm): void {
     const tape = this.#tape;
     const wantedLength = this.#wantedLength;
-    let length = this.#length;
+    const before = this.#length;
+    let length = before;
     let at = start;
+    let isAsWritten = before === 0;
     for (; at < end && length < wantedLength; at++) {
       const byte = bytes[at] ?? 0;
       if (byte === AMPERSAND && form === 'escaped') break;
-      if (!isSpace(byte)) {
+      if (byte > SPACE || !isSpace(byte)) {
         if (byte !== 0) tape[length++] = byte;
+        if (byte === 0 || byte >= 0x80) isAsWritten = false;
       } else if (length > 0 && tape[length - 1] !== SPACE) {
         tape[length++] = SPACE;
-      }
+        if (byte !== SPACE) isAsWritten = false;
+      } else isAsWritten = false;
     }
     this.#length = length;
+    if (length > before) this.#sourceStart = isAsWritten ? start : -1;
     if (at < end && this.isRecording())
       this.#addString(decodeHTML(bytes.toString(undefined, at, end)));
   }
@@ -83,6 +102,7 @@ export class TextTape {
   addSpace(): void {
     if (this.isRecording() && this.#length > 0 && this.#tape[this.#length - 1] !== SPACE) {
       this.#tape[this.#length++] = SPACE;
+      this.#sourceStart = -1;
     }
   }
 
@@ -95,5 +115,16 @@ export class TextTape {
   #addString(text: string): void {
     const bytes = Buffer.from(text);
     this.add(bytes, 0, bytes.length, 'literal');
+    this.#sourceStart = -1;
+  }
+
+  #stop(mark: number, maxLength: number, sourceStart: number): string {
+    const end = Math.min(this.#length, mark + (maxLength + 2) * MAX_BYTES_A_CODE_UNIT);
+    const text =
+      sourceStart === -1
+        ? this.#tape.toString(undefined, mark, end)
+        : this.#source.slice(sourceStart + mark, sourceStart + end);
+    if (--this.#listeners === 0) this.#length = this.#wantedLength = 0;
+    return cut(text.trim(), maxLength);
   }
 }

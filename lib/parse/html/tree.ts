@@ -1,4 +1,5 @@
 import {
+  HAS_OWN_RULE,
   ORDINARY,
   RAW_TEXT,
   SETTLES_BODY,
@@ -40,6 +41,7 @@ export interface TreeListener {
 type Sequel = 'markup' | 'raw text';
 
 const A = typeNamed('a');
+const FORM = typeNamed('form');
 const FRAMESET = typeNamed('frameset');
 const IMG = typeNamed('img');
 const TEMPLATE = typeNamed('template');
@@ -93,12 +95,10 @@ export class Tree {
 
   startTag(tag: Tag): Sequel {
     const open = this.#open;
-    if (
-      tag.type.traits & ORDINARY &&
-      this.#outline.part === 'body' &&
-      open.current.namespace === 'html'
-    ) {
-      return this.#insert(tag);
+    if (this.#outline.part === 'body' && open.current.namespace === 'html') {
+      const { traits } = tag.type;
+      if (traits & ORDINARY) return this.#insert(tag);
+      if (!(traits & HAS_OWN_RULE) && !this.#allowsFrameset) return this.#closeAndInsert(tag);
     }
     if (continuesForeignContent(open.current, tag.type)) {
       if (!breaksOut(tag)) return this.#insertForeign(tag, open.current.namespace);
@@ -114,8 +114,12 @@ export class Tree {
     const open = this.#open;
     if (open.current.namespace !== 'html' && closeForeign(open, type)) return;
     if (type === A) {
+      if (open.current.type === A && open.current.namespace === 'html') {
+        this.#listener.linkEndTag();
+        return open.pop();
+      }
       if (open.isInScope(A) || open.depthOf(A) === -1) this.#listener.linkEndTag();
-    } else if (type === open.current.type && open.current.depth > 0 && type.name !== 'form') {
+    } else if (type === open.current.type && open.current.depth > 0 && type !== FORM) {
       return open.pop();
     }
 
@@ -165,6 +169,11 @@ export class Tree {
         closeInScope(open, tag.type);
         return 'markup';
     }
+    return this.#closeAndInsert(tag);
+  }
+
+  #closeAndInsert(tag: Tag): Sequel {
+    const open = this.#open;
     if (tag.type.traits & TABLE_PART && !makeRoomForTablePart(open, tag.type)) return 'markup';
     if (!this.isXml) closeBeforeStartTag(open, tag.type);
     return this.#insert(tag);
