@@ -173,7 +173,10 @@ export async function bundleCommand(outdir) {
   const audit = await bundleAudit(outdir);
   const { metafile } = await build({
     ...COMMON,
-    entryPoints: { legwork: 'lib/cli/main.ts' },
+    entryPoints: {
+      legwork: 'lib/cli/main.ts',
+      'parsing-thread': 'lib/crawl/reading/parsing-thread.ts',
+    },
     outdir,
     splitting: true,
     external: LEFT_OUT_OF_THE_COMMAND,

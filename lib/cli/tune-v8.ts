@@ -1,7 +1,8 @@
-import { setFlagsFromString } from 'node:v8';
+import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
 /** Node's own bytecode fits only the default flags, so what an audit uses of Node is loaded first. */
-const NODE_MODULES = 'assert console crypto dns fs/promises http http2 os perf_hooks tls';
+const NODE_MODULES =
+  'assert console crypto dns fs/promises http http2 os perf_hooks tls worker_threads';
 
 const FLAGS = [
   // Deep inlining costs an audit more in compiling than it wins back.
@@ -12,13 +13,26 @@ const FLAGS = [
   '--no-wasm-tier-up',
   '--no-wasm-dynamic-tiering',
   // By default the heap may grow fourfold between collections, and most of it is garbage.
-  '--heap-growing-percent=30',
+  '--heap-growing-percent=100',
   // What ran only at the start belongs in the script's cache too.
   '--no-flush-bytecode',
 ];
 
+const LARGE_HEAP_BYTES = 128 * 1024 * 1024;
+const HEAP_WATCH_MS = 500;
+let heapWatch: NodeJS.Timeout | undefined;
+
+/** A small heap is best left to double. In a large one, the memory counts for more than the time. */
+function growSlowlyOnceLarge(): void {
+  if (getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
+  setFlagsFromString('--heap-growing-percent=30');
+  clearInterval(heapWatch);
+}
+
 /** For the command alone: a library has no business changing its host's engine. */
 export function tuneV8(): void {
+  if (heapWatch !== undefined) return;
+  heapWatch = setInterval(growSlowlyOnceLarge, HEAP_WATCH_MS).unref();
   for (const name of NODE_MODULES.split(' ')) process.getBuiltinModule(name);
   for (const flag of FLAGS) setFlagsFromString(flag);
 }

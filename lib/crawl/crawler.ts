@@ -160,6 +160,7 @@ export class Crawler {
       task,
       facts: traffic.nextTry(task, clock.now()),
       signal,
+      pagesAhead: this.#parts.source.counts?.pagesQueued,
       awaitTurn: (url) => {
         const turn = traffic.pacerFor(url, scope.isUsers(url)).book(clock.now());
         return sleep(clock, Math.max(0, turn - clock.now()), signal);

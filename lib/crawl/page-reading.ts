@@ -6,7 +6,8 @@ import { readDocument } from '../parse/document.js';
 import type { PageResponse } from '../parse/dom/page.js';
 import { isPdf, mayBePdf } from '../parse/headers/pdf-type.js';
 import type { Settings } from '../settings/settings.js';
-import type { Answer } from './requester.js';
+import { parsersOfProcess } from './reading/parsers.js';
+import type { Answer, Try } from './requester.js';
 
 /** How much of the response to a request for a page is read. */
 export function pagePlanFor(url: string, { maxPageBytes, fileTypes }: Settings) {
@@ -18,7 +19,7 @@ export function pagePlanFor(url: string, { maxPageBytes, fileTypes }: Settings) 
 export async function readPage(
   { exchange, outcome }: Answer,
   settings: Settings,
-  signal?: AbortSignal,
+  { signal, pagesAhead }: Partial<Pick<Try, 'signal' | 'pagesAhead'>> = {},
 ): Promise<PageVisit> {
   const { maxPageBytes } = settings;
   const { head, body } = outcome;
@@ -40,16 +41,17 @@ export async function readPage(
   }
   if (exchange.failure !== null || body === null) return { exchange, document: null };
 
-  return { exchange, ...(await readHtml({ ...response, body }, settings)) };
+  return { exchange, ...(await readHtml({ ...response, body }, settings, pagesAhead)) };
 }
 
 /** The facts of an HTML body, whether a server sent it or a browser rendered it. */
 export async function readHtml(
   page: PageResponse,
   settings: Settings,
+  pagesAhead?: number,
 ): Promise<{ document: DocumentFacts; outsideRegions?: number[] }> {
   const { mainContentSelector, linkRegions, extractions, matches } = settings;
-  let document = readDocument(page);
+  let document = await parsersOfProcess().read(page, pagesAhead);
   // Selectors need a DOM, whose code is loaded only for the runs that use one.
   if (mainContentSelector !== null) {
     const { withSelectedContent } = await import('../parse/dom/main-content.js');

@@ -20,6 +20,8 @@ export interface Try {
   /** Absent before the crawl begins, when nothing is rendered. */
   isInternal?: (url: string) => boolean;
   answerTimeoutMs?: number;
+  /** How many more pages the crawl knows of. */
+  pagesAhead?: number;
 }
 
 export interface Answer {

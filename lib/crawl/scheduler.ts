@@ -9,7 +9,8 @@ import type { Traffic, WaitCause } from './traffic.js';
 export type TaskSource = Pick<
   Frontier,
   'isOver' | 'takeOffers' | 'isSettled' | 'mayStart' | 'settle'
->;
+> &
+  Partial<Pick<Frontier, 'counts'>>;
 
 interface HostLine {
   pacer: Pacer;

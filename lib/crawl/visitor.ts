@@ -14,6 +14,7 @@ import { hasCredentials, hostOf, isHttpUrl, originOf } from '../scope/url.js';
 import type { Settings } from '../settings/settings.js';
 import { MISSING_PATH } from './frontier/probe-plan.js';
 import { pagePlanFor, readPage, withoutReferences } from './page-reading.js';
+import { parsersOfProcess } from './reading/parsers.js';
 import { isToRender, PageRenderer } from './rendering/page-renderer.js';
 import { Requester, type Answer, type Try } from './requester.js';
 import { onStaging } from './staging-map.js';
@@ -82,6 +83,8 @@ export class Visitor {
   #renderer: PageRenderer | undefined;
 
   constructor(settings: Settings, client: HttpClient, session = new Session(NO_CREDENTIALS, null)) {
+    // Refuses a bad LEGWORK_THREADS before any request.
+    parsersOfProcess();
     this.#settings = settings;
     this.#requester = new Requester(settings, client, session);
     this.#toStaging = stagingMapFor(settings);
@@ -111,7 +114,7 @@ export class Visitor {
 
   async #asPage(attempt: Try, answer: Answer, kind: PageKind = 'page'): Promise<Visit> {
     const { task, isInternal, signal } = attempt;
-    let visit: PageVisit = await readPage(answer, this.#settings, signal);
+    let visit: PageVisit = await readPage(answer, this.#settings, attempt);
     const { exchange } = visit;
     // Of the probes, only the made-up URL is judged by what it shows.
     const isShown = kind !== 'probe' || task.url.endsWith(MISSING_PATH);

@@ -1,5 +1,7 @@
 // A site's pages repeat each other's links, and parsing a URL costs many times a look-up.
 
+import { keptCopyOf } from '../../scope/url.js';
+
 const CAPACITY = 10_000;
 const MAX_REMEMBERED_LENGTH = 300;
 const ABSOLUTE = /^https?:\/\//;
@@ -51,5 +53,5 @@ function remember(part: string, reference: string, url: string): void {
   if (urls === undefined) urlsByBase.set(part, (urls = new Map<string, string>()));
   // Never the reference itself, which may be a slice that keeps its whole page in memory.
   const isEnding = reference !== '' && url.endsWith(reference);
-  urls.set(isEnding ? url.slice(-reference.length) : Buffer.from(reference).toString(), url);
+  urls.set(isEnding ? url.slice(-reference.length) : keptCopyOf(reference), url);
 }
