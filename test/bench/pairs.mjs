@@ -41,11 +41,11 @@ export function printMedians(title, pairs, columns) {
     ]);
   console.log(`\n${title}, median of ${pairs.length} alternating pairs`);
   console.table(
-    Object.fromEntries(['Legwork', 'Crawlee'].map((name) => [name, Object.fromEntries(row(name))])),
+    Object.fromEntries(Object.keys(pairs[0]).map((name) => [name, Object.fromEntries(row(name))])),
   );
 }
 
-/** Legwork's figure over Crawlee's. */
-export function ratioOf(pairs, field) {
-  return median(pairs.map(({ Legwork, Crawlee }) => Legwork[field] / Crawlee[field])).toFixed(2);
+/** One contender's figure over another's. */
+export function ratioOf(pairs, field, one = 'Legwork', other = 'Crawlee') {
+  return median(pairs.map((pair) => pair[one][field] / pair[other][field])).toFixed(2);
 }

@@ -1,79 +1,56 @@
-// npm run bench [-- PAIRS]: Legwork beside Crawlee's CheerioCrawler. See docs/performance.md.
-import { spawnSync } from 'node:child_process';
+// npm run bench [-- PART… PAIRS]: the figures of one process. See docs/performance.md.
 import fs from 'node:fs';
 import os from 'node:os';
-import path from 'node:path';
 import { DEBIAN_SITES, serveWithNginx } from '../support/nginx.mjs';
-import { here, HOME, install, LEGWORK, printMedians, ratioOf } from './pairs.mjs';
+import { besideCrawlee, CRAWLEE } from './beside-crawlee.mjs';
+import { measure } from './measure.mjs';
+import { checkpoints, latency, LATENCY_MS, start, threads } from './on-its-own.mjs';
+import { LEGWORK } from './pairs.mjs';
+import { serveShop } from './shop.mjs';
 
-const CRAWLEE = '@crawlee/cheerio@3.18';
-const CONCURRENCY = '16';
-const PAIRS = Number(process.argv[2] ?? 3);
+const isCount = (word) => /^[1-9]\d*$/.test(word);
+const PAIRS = Number(process.argv.slice(2).find(isCount) ?? 3);
 
-function measure({ args, pagesFrom }) {
-  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'legwork-bench-'));
-  const env = { ...process.env, BENCH_USAGE_FILE: path.join(cwd, 'usage.json'), LEGWORK_DATA: cwd };
-  const startedAt = performance.now();
-  const ran = spawnSync(process.execPath, ['--require', here('usage.cjs'), ...args], {
-    cwd,
-    env,
-    encoding: 'utf8',
-  });
-  const seconds = (performance.now() - startedAt) / 1000;
-  if (ran.status !== 0) throw new Error(`${args.join(' ')} failed:\n${ran.stderr}`);
-  const pages = pagesFrom(ran.stdout);
-  const usage = JSON.parse(fs.readFileSync(env.BENCH_USAGE_FILE, 'utf8'));
-  fs.rmSync(cwd, { recursive: true });
-  return { pages, pagesPerSecond: pages / seconds, ...usage };
-}
-
-function contenders(origin) {
-  const flags = ['--no-external', '--speed', 'max', '--concurrency', CONCURRENCY, '--json'];
-  return {
-    Legwork: {
-      args: [LEGWORK, 'audit', origin, ...flags],
-      pagesFrom: (stdout) => JSON.parse(stdout).pagesCrawled,
-    },
-    Crawlee: {
-      args: [path.join(HOME, 'crawlee.mjs'), `${origin}/`, CONCURRENCY],
-      pagesFrom: Number,
-    },
-  };
-}
-
-function report(site, pairs) {
-  printMedians(site, pairs, {
-    pages: ['pages', 0],
-    'pages a second': ['pagesPerSecond', 0],
-    'CPU seconds': ['cpuSeconds', 1],
-    'peak MB': ['peakMegabytes', 0],
-  });
-  console.log(
-    `Legwork's share: ${ratioOf(pairs, 'cpuSeconds')} of the CPU, ${ratioOf(pairs, 'peakMegabytes')} of the memory`,
-  );
-}
-
-const absent = Object.keys(DEBIAN_SITES).filter((name) => !fs.existsSync(DEBIAN_SITES[name]));
-if (absent.length > 0) {
-  console.error(`The benchmark needs: apt-get install nginx-light ${absent.join(' ')}`);
+function fail(message) {
+  console.error(message);
   process.exit(1);
 }
-install('crawlee.mjs', [CRAWLEE]);
-console.log(
-  `${os.cpus()[0].model}, ${os.availableParallelism()} cores, Node ${process.version}, ${CRAWLEE}`,
-);
-for (const [name, root] of Object.entries(DEBIAN_SITES)) {
-  const site = await serveWithNginx(root);
+
+async function on(serving, title, part) {
+  const site = await serving;
   try {
-    const { Legwork, Crawlee } = contenders(site.origin);
-    report(
-      name,
-      Array.from({ length: PAIRS }, () => ({
-        Legwork: measure(Legwork),
-        Crawlee: measure(Crawlee),
-      })),
-    );
+    part(title, site.origin, PAIRS);
   } finally {
     await site.close();
   }
 }
+
+function onDebian(name) {
+  if (!fs.existsSync(DEBIAN_SITES[name]))
+    fail(`This part needs: apt-get install nginx-light ${name}`);
+  return on(serveWithNginx(DEBIAN_SITES[name]), name, besideCrawlee);
+}
+
+const PARTS = {
+  python: () => onDebian('python3.11-doc'),
+  postgresql: () => onDebian('postgresql-doc-15'),
+  shop: () => on(serveShop({ pages: 1000 }), 'Shop', besideCrawlee),
+  threads: () => on(serveShop({ pages: 4000 }), 'Threads, on a shop of 4,000 pages', threads),
+  latency: () =>
+    on(serveShop({ pages: 800, latencyMs: LATENCY_MS }), `Latency of ${LATENCY_MS} ms`, latency),
+  checkpoints: () =>
+    on(serveShop({ pages: 2000 }), 'Checkpoints, on a shop of 2,000 pages', checkpoints),
+  start: () => start(PAIRS),
+};
+
+const named = process.argv.slice(2).filter((word) => !isCount(word));
+const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown !== undefined)
+  fail(`No part is named ${unknown}. The parts: ${Object.keys(PARTS).join(', ')}.`);
+
+console.log(
+  `${os.cpus()[0].model}, ${os.availableParallelism()} cores, Node ${process.version}, ${CRAWLEE}`,
+);
+// The first audit after a build also compiles the command, and keeps the bytecode.
+measure([LEGWORK, 'demo']);
+for (const name of named.length > 0 ? named : Object.keys(PARTS)) await PARTS[name]();

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, test } from '@jest/globals';
 import { Parsers, threadsAskedFor } from '../../lib/crawl/reading/parsers.js';
@@ -9,7 +10,7 @@ import { auditWithCommand, startProcess } from '../support/command.js';
 import { comparable } from '../support/comparable.js';
 import { flatSite } from '../support/replies.js';
 import { scratchDir } from '../support/scratch.js';
-import { serveSite, until } from '../support/site.js';
+import { serveSite } from '../support/site.js';
 
 const built = (file) => pathToFileURL(path.resolve('dist', 'lib', file));
 const SCRIPT = built('crawl/reading/parsing-thread.js');
@@ -64,7 +65,7 @@ describe('parsing threads', () => {
     const parsers = new Parsers({ script, threads: 'auto', cores: 2 }, { wantsThread: () => true });
     expect(await readAll(parsers)).toEqual(FACTS);
     expect(parsers.threadCount).toBe(1);
-    await until(async () => (await parsers.read(PAGES[0])) === 'from the thread');
+    while ((await parsers.read(PAGES[0])) !== 'from the thread') await setTimeout(10);
   });
 
   test.each(['-1', '1.5', 'many', '17'])('refuse LEGWORK_THREADS=%s', (value) => {

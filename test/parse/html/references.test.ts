@@ -1,9 +1,29 @@
 import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { KnownReferences } from '../../../lib/parse/html/known-references.js';
 import { srcsetUrls } from '../../../lib/parse/html/srcset.js';
 import { PAGE, read } from './read.js';
 
 const short = (url) => url.replace('https://shop.example', '');
 const targets = (markup, type?) => read(markup, type).linkTargets.map(short);
+
+test('a reference that another page has had means what the URL parser says on this one', () => {
+  const pieces = ['/', '//', '\\', '.', '..', 'a', 'é', '?', ':', '@', ' ', 'http:', 'https://'];
+  const reference = fc
+    .array(fc.constantFrom(...pieces), { maxLength: 4 })
+    .map((all) => all.join(''));
+  const bases = [
+    ...['/', '/a', '/a?q=/x/', '/a/', '/a/b', '/a/c?d'].map((path) => `https://one.example${path}`),
+    ...['http://one.example/a/', 'https://me@one.example/a/', 'ftp://two.example/a/', 'mailto:a/b'],
+  ];
+  fc.assert(
+    fc.property(reference, (written) => {
+      const parsed = bases.map((base) => new KnownReferences(base).parse(written));
+      expect(parsed).toEqual(bases.map((base) => URL.parse(written, base)?.href ?? null));
+    }),
+    { seed: 10, numRuns: 1000 },
+  );
+});
 
 describe('links', () => {
   test.each([

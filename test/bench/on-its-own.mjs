@@ -1,0 +1,79 @@
+// The parts of the benchmark in which Legwork is held against itself or against its settings.
+import { auditOf, measure } from './measure.mjs';
+import { here, LEGWORK, printMedians, ratioOf } from './pairs.mjs';
+
+export const LATENCY_MS = 100;
+/** The first is bound by its speed, and the others by their concurrency. */
+const PACES = [
+  { speed: 80, concurrency: 16 },
+  { speed: 'max', concurrency: 8 },
+  { speed: 'max', concurrency: 16 },
+];
+/** A leg usually lasts 240, so these hand-overs count for far more than they do in use. */
+const LEG_SECONDS = 5;
+const STARTS_A_PAIR = 7;
+
+const times = (count, make) => Array.from({ length: count }, make);
+
+function timedAudit(origin, pace, flags = []) {
+  const args = [...auditOf(origin, { ...pace, command: here('timed-legs.mjs') }), ...flags];
+  return measure(args, { read: (_stdout, fileText) => JSON.parse(fileText('legs.json')) });
+}
+
+export function threads(title, origin, count) {
+  const withThreads = (LEGWORK_THREADS) => measure(auditOf(origin), { env: { LEGWORK_THREADS } });
+  const pairs = times(count, () => ({ auto: withThreads('auto'), none: withThreads('0') }));
+  printMedians(title, pairs, {
+    seconds: ['seconds', 1],
+    'CPU seconds': ['cpuSeconds', 1],
+    'peak MB': ['peakMegabytes', 0],
+  });
+  console.log(`With threads: ${ratioOf(pairs, 'seconds', 'auto', 'none')} of the wall time`);
+}
+
+export function latency(title, origin, count) {
+  function row(pace) {
+    const { speed, concurrency } = pace;
+    const allowed = Math.min(speed === 'max' ? Infinity : speed, (concurrency * 1000) / LATENCY_MS);
+    const { tries, crawlMs } = timedAudit(origin, pace);
+    const rate = (tries * 1000) / crawlMs;
+    return [
+      `speed ${speed}, concurrency ${concurrency}`,
+      { allowed, rate, share: (100 * rate) / allowed },
+    ];
+  }
+  printMedians(
+    title,
+    times(count, () => Object.fromEntries(PACES.map(row))),
+    {
+      'requests a second': ['rate', 1],
+      allowed: ['allowed', 0],
+      '%': ['share', 1],
+    },
+  );
+}
+
+export function checkpoints(title, origin, count) {
+  function row() {
+    const run = timedAudit(origin, {}, ['--leg-seconds', String(LEG_SECONDS)]);
+    const percentOf = (ms) => ms / run.seconds / 10;
+    const [checkpoints, handOvers] = [run.checkpointMs, run.handOverMs].map(percentOf);
+    return { Legwork: { ...run, checkpoints, handOvers, both: checkpoints + handOvers } };
+  }
+  printMedians(title, times(count, row), {
+    seconds: ['seconds', 1],
+    legs: ['legs', 0],
+    'checkpoints %': ['checkpoints', 1],
+    'hand-overs %': ['handOvers', 1],
+    'both %': ['both', 1],
+  });
+}
+
+export function start(count) {
+  const pairs = times(count * STARTS_A_PAIR, () => ({
+    'legwork --help': measure([LEGWORK, '--help']),
+    'bare Node': measure(['--eval', '0']),
+  }));
+  printMedians('Start', pairs, { seconds: ['seconds', 3] });
+  console.log(`${ratioOf(pairs, 'seconds', 'legwork --help', 'bare Node')} times a bare start`);
+}

@@ -1,0 +1,36 @@
+// The command, with a stopwatch on its legs, checkpoints and hand-overs. It writes legs.json.
+import fs from 'node:fs';
+import { Checkpointer } from '../../dist/lib/crawl/checkpointer.js';
+import { LegLoop } from '../../dist/lib/crawl/leg-loop.js';
+
+const totals = { legs: 0, tries: 0, crawlMs: 0, checkpointMs: 0, handOverMs: 0 };
+let legEndedAt;
+
+/** Calls `note` with the times at which each call of a method began and ended. */
+function time({ prototype }, name, note) {
+  const method = prototype[name];
+  prototype[name] = function (...args) {
+    const from = performance.now();
+    const result = method.apply(this, args);
+    const end = () => note(from, performance.now());
+    if (result instanceof Promise) return result.finally(end);
+    end();
+    return result;
+  };
+}
+
+time(Checkpointer, 'noteTry', (from, to) => {
+  totals.tries += 1;
+  totals.checkpointMs += to - from;
+});
+time(Checkpointer, 'commit', (from, to) => (totals.checkpointMs += to - from));
+time(Checkpointer, 'release', (from, to) => (totals.handOverMs += to - from));
+time(LegLoop, 'run', (from, to) => {
+  totals.legs += 1;
+  totals.crawlMs += to - from;
+  totals.handOverMs += from - (legEndedAt ?? from);
+  legEndedAt = to;
+});
+process.on('exit', () => fs.writeFileSync('legs.json', JSON.stringify(totals)));
+
+await import('../../dist/lib/cli/main.js');
