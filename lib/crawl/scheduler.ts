@@ -20,6 +20,8 @@ interface HostLine {
   maxInFlight: number;
 }
 
+/** A large site links to so many hosts that looking at all, for each request, would be quadratic. */
+const READY_HOSTS_COMPARED = 100;
 const IN_FLIGHT_ON_ANOTHER_HOST = 2;
 
 /** Picks the next request: the most urgent task whose host is ready for one. */
@@ -44,6 +46,7 @@ export class Scheduler {
     for (const task of this.#source.takeOffers()) this.#add(task);
     let best: { task: Task; line: HostLine } | undefined;
     let soonest = Infinity;
+    let ready = 0;
     this.waitingFor = 'answers';
     for (const [host, line] of this.#lines) {
       if (line.inFlight >= line.maxInFlight) continue;
@@ -58,6 +61,7 @@ export class Scheduler {
       const readyAt = Math.max(turnAt, task ? now : (retry?.dueAt ?? Infinity));
       if (task !== undefined && readyAt <= now) {
         if (best === undefined || task.rank < best.task.rank) best = { task, line };
+        if (++ready === READY_HOSTS_COMPARED) break;
       } else if (readyAt < soonest) {
         soonest = readyAt;
         this.waitingFor = line.pacer.isBackingOff

@@ -100,7 +100,8 @@ const pageNotFound: Check = {
   fires:
     'A start URL, a pinned one, or one from a list or feed ends in a 4xx other than 401, 403, 407, 408 and 429. When an audited page links to it and link analysis is on, it is a BROKEN_INTERNAL_LINK instead. Not for the old URLs of a migration check.',
   *find(site) {
-    for (const { url, sources } of site.pages) {
+    for (const { url, sources, exchange } of site.pages) {
+      if (exchange.status === 200) continue;
       if (!site.isAskedFor(url) || site.referrers.some(url, isAnchor)) continue;
       if (isOldUrl(site, url)) continue;
       const chain = site.follow(url);

@@ -54,9 +54,11 @@ export function walkLinks(
       const { nofollow = false, refresh } = pages[page] ?? {};
       const { first, end } = graph.edgesFrom(page);
       for (let edge = first; edge < end; edge++) {
+        const target = graph.target(edge);
+        if (depths[target] !== NO_PATH) continue;
         const traits = graph.traits(edge);
         if (isLink(traits) && (through === 'all links' || !(nofollow || traits.nofollow))) {
-          reach(graph.target(edge), page, depth);
+          reach(target, page, depth);
         }
       }
       if (refresh) reach(urls.find(refresh.url), page, depth);

@@ -30,9 +30,12 @@ const HIDE_NOTHING: ReadonlySet<SkipReason> = new Set([
 export const depthsByFollowedLinks = oncePerSite(
   (site) => walkLinks(site, [site.outline.startUrls], 'followed links').depths,
 );
-export const depthsByAnyLink = oncePerSite(
-  (site) => walkLinks(site, [site.outline.startUrls], 'all links').depths,
-);
+export const depthsByAnyLink = oncePerSite((site) => {
+  const isNofollow = ({ nofollow }: { nofollow: boolean }) => nofollow;
+  return site.graph.hasAny(isNofollow) || site.pages.some(isNofollow)
+    ? walkLinks(site, [site.outline.startUrls], 'all links').depths
+    : depthsByFollowedLinks(site);
+});
 
 function skipHidesLinks(site: Site, url: string, { reason, setting }: Skip): boolean {
   if (HIDE_NOTHING.has(reason) || namesDownload(url)) return false;
@@ -106,9 +109,11 @@ export const linkStrengths = oncePerSite((site) => {
   for (const url of site.outline.startUrls) raise(NO_PAGE, urls.find(url), WELL_LINKED);
   for (const page of pages) {
     const isWeak = isWeakSource(site, page);
-    for (const edge of graph.edgesOf(page.id, isLink)) {
-      const strength = isWeak || graph.traits(edge).nofollow ? WEAKLY_LINKED : WELL_LINKED;
-      raise(page.id, graph.target(edge), strength);
+    const { first, end } = graph.edgesFrom(page.id);
+    for (let edge = first; edge < end; edge++) {
+      const traits = graph.traits(edge);
+      const strength = isWeak || traits.nofollow ? WEAKLY_LINKED : WELL_LINKED;
+      if (isLink(traits)) raise(page.id, graph.target(edge), strength);
     }
     if (page.refresh !== null) raise(page.id, urls.find(page.refresh.url), WELL_LINKED);
   }

@@ -67,6 +67,7 @@ export class Site implements SiteParts {
   readonly #startKeys: Set<string>;
   readonly #notIndexable: (NotIndexable | null)[];
   #lastInternalRoot: string | null = null;
+  #firstOnHost: Map<string, string> | undefined;
   #targets: Map<string, Target> | undefined;
   #redirectSources: Map<string, string[]> | undefined;
 
@@ -197,9 +198,14 @@ export class Site implements SiteParts {
 
   /** The URL under which a finding about a whole host is filed, in the scheme that serves it. */
   rootOf(host: string): string {
-    const isOnHost = ({ url }: { url: string }) => hostOf(url) === host;
-    const served = this.servedPages.find(isOnHost) ?? this.exchanges.find(isOnHost);
-    return served === undefined ? `https://${host}/` : `${originOf(served.url)}/`;
+    if (this.#firstOnHost === undefined) {
+      const first = (this.#firstOnHost = new Map<string, string>());
+      for (const list of [this.servedPages, this.exchanges]) {
+        for (const { url } of list) if (!first.has(hostOf(url))) first.set(hostOf(url), url);
+      }
+    }
+    const served = this.#firstOnHost.get(host);
+    return served === undefined ? `https://${host}/` : `${originOf(served)}/`;
   }
 
   #judgeIndexability(page: Page): NotIndexable | null {

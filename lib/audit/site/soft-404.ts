@@ -3,6 +3,7 @@ import { compareSketches, roundedShare } from '../../parse/content/sketch.js';
 import { originOf } from '../../scope/url.js';
 import { segmentsOf, visibleH1 } from './headlines.js';
 import { isNotFoundPhrase } from './not-found-phrases.js';
+import { oncePerSite } from './once-per-site.js';
 import type { Page, PageHtml } from './page.js';
 import type { Site } from './site.js';
 
@@ -90,6 +91,10 @@ export function soft404SignOf(site: Site, page: Page): Soft404Sign | null {
   };
 }
 
+const soft404Ids = oncePerSite(
+  (site) => new Set(site.pages.filter((page) => soft404SignOf(site, page)).map(({ id }) => id)),
+);
+
 export function isSoft404(site: Site, page: Page): boolean {
-  return soft404SignOf(site, page) !== null;
+  return soft404Ids(site).has(page.id);
 }

@@ -180,9 +180,14 @@ function claimLeg(found: RunRecord, claimant: Claimant, at: Circumstances): RunR
   };
 }
 
+/** Ten times what it takes, as the machine may be busy. */
+const ANALYSIS_MS_A_PAGE = 10;
+
 function claimAnalysis(run: RunRecord, claimant: Claimant, at: Circumstances): RunRecord {
   if (run.attempts >= at.timing.maxFruitlessAttempts) return settle(run, at);
-  return lease(run, claimant, at.now + at.timing.analysisLeaseMs, at.now);
+  // A process on this machine has no time limit, and its death is seen at once.
+  const bySizeMs = claimant.process === null ? 0 : run.counts.pagesDone * ANALYSIS_MS_A_PAGE;
+  return lease(run, claimant, at.now + Math.max(at.timing.analysisLeaseMs, bySizeMs), at.now);
 }
 
 /** A worker's write keeps the run alive as a leg's does. */
