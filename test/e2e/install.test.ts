@@ -74,6 +74,9 @@ async function expectToInstall(source) {
   expect(await run(project, 'node', '-e', script)).toBe('function\n');
 
   const dist = path.join(project, 'node_modules', 'legwork', 'dist');
+  for (const bundle of ['bin', 'lambda/api']) {
+    expect(fs.readdirSync(path.join(dist, bundle, 'web'))).toContain('index.html');
+  }
   const declarations = declarationsIn(dist);
   expect([...declarations.keys()]).toEqual(
     expect.arrayContaining(['lib/index.d.ts', 'infra/index.d.ts', 'infra/legwork.d.ts']),

@@ -4,6 +4,7 @@ import { runScenario } from '../../api/scenario.js';
 import { CURRENT, flawedSite, OF_2025, overHttp } from '../../mcp/assistant.js';
 import { flatSite, sitemap } from '../../support/replies.js';
 import { serveSite } from '../../support/site.js';
+import { expectToServeTheApp } from '../../web/served-files.js';
 import { metricTotals } from '../harness/telemetry.js';
 import { jsonReply } from '../harness/proxy.js';
 import { QUICK, servedAudit } from './served.js';
@@ -71,6 +72,17 @@ export function apiScenarios(deploy) {
     expect(await send('GET /v1/me')).toMatchObject({ status: 401 });
   });
 
+  test('the web app is served, and leaves the exclusions to the stack', async () => {
+    const cloud = await deploy();
+    await expectToServeTheApp(cloud.gateway.url);
+    const { send, ask } = await cloud.caller();
+    expect((await ask('GET /v1/me')).limits).toMatchObject({ formMaxPages: 2000, canRender: true });
+    expect(await send('PATCH /v1/installation/exclusions', {})).toMatchObject({
+      status: 403,
+      body: { detail: expect.stringContaining("the stack's settings") },
+    });
+  });
+
   test('a connector runs when it is asked to, on a crawl that has ended', async () => {
     const cloud = await deploy();
     const { ask } = await cloud.caller();
@@ -126,6 +138,9 @@ export function apiScenarios(deploy) {
       expect(reply.redirected).toBe(bytes > 6e6);
       expect(Buffer.from(await reply.arrayBuffer()).equals(Body)).toBe(true);
     }
+    const linked = await send(`GET ${at}/files/links.csv`, undefined, { Prefer: 'no-redirect' });
+    expect(linked.status).toBe(204);
+    expect((await (await fetch(linked.headers.get('Location'))).blob()).size).toBe(7_000_000);
 
     await ask(`POST ${at}/analyse`, {});
     expect(await cloud.machine.ended()).toHaveLength(2);
