@@ -144,7 +144,7 @@ describeInBrowser('the web app', (browser) => {
   test('previews, runs and downloads a connector, with markup as text', async () => {
     const { origin } = await serveSite({ ...smallSite(), '/cups': htmlPage(ESCAPED, ['/']) });
     await server.ask(`PATCH /v1${PROJECT}`, { settings: { startUrls: [origin] } });
-    await app.click('Connectors');
+    await app.visit(`${PROJECT}/connectors`);
     await app.click('Keep page content');
     await app.see('No connectors yet');
     await app.click('Run now');

@@ -88,7 +88,7 @@ function UpcomingRuns({
           type="checkbox"
           aria-label={`${formatTime(at)}, ${project}`}
           checked={ids.includes(id)}
-          onChange={({ currentTarget }) => setTicked(toggled(ids, id, currentTarget.checked))}
+          onChange={({ currentTarget }) => setTicked((old) => toggled(old, id, currentTarget.checked))}
         />
       )}
       <Time at={at} />
