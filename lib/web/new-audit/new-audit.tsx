@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from 'preact/hooks';
-import { api } from '../api/client.js';
+import { allProjects } from '../api/every-page.js';
 import { useMe } from '../api/me.js';
 import type { Project } from '../api/types.js';
 import { useAction } from '../api/use-action.js';
@@ -31,17 +31,6 @@ const TABS = [
 ] as const;
 
 const showTab = (tab: string) => navigate(withQuery({ tab }), { replace: true });
-
-async function everyProject(signal: AbortSignal): Promise<Project[]> {
-  const projects: Project[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await api('GET /projects', { query: { limit: 100, cursor }, signal });
-    projects.push(...page.items);
-    cursor = page.nextCursor ?? undefined;
-  } while (cursor !== undefined);
-  return projects;
-}
 
 function AuditForm(props: { projects: Project[]; opened?: Project; onCreated: () => void }) {
   const { projects, opened, onCreated } = props;
@@ -125,7 +114,7 @@ function AuditForm(props: { projects: Project[]; opened?: Project; onCreated: ()
 export function NewAudit() {
   const { readOnly, projectId } = useMe();
   const asked = useLocation().query.get('project') ?? projectId;
-  const projects = useData(everyProject, []);
+  const projects = useData(allProjects, []);
   if (readOnly) {
     return (
       <Page title="New audit">

@@ -71,7 +71,7 @@ export function Projects() {
   );
   const lead = (
     <p>
-      Each compares its audits with the one before. One-off audits are under{' '}
+      A project keeps a site's settings, and compares its runs. One-off audits are under{' '}
       <a href="/audits?outside=true">Audits</a>.
     </p>
   );

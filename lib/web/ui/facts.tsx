@@ -4,7 +4,7 @@ export type Fact = readonly [name: string, value: ComponentChildren];
 
 export function Facts({ facts }: { facts: Fact[] }) {
   return (
-    <dl class="facts">
+    <dl class="pairs">
       {facts.map(([name, value]) => (
         <div key={name}>
           <dt>{name}</dt>
