@@ -1,3 +1,4 @@
+import { unlessDamaged } from '../platform/format.js';
 import type { Platform } from '../platform/ports.js';
 import { urlKey } from '../scope/url.js';
 import {
@@ -43,7 +44,9 @@ export class EarlierRun {
     const run = reuses && (await new RunStore(platform, reuses.runId).read());
     if (reuses === null || run === null) return null;
     const journal = new Journal(platform.blobs, run.runId);
-    const source = { journal, spans: await journal.allSpans(run.journal), takes: reuses.takes };
+    const spans = await unlessDamaged(() => journal.allSpans(run.journal));
+    if (spans === null) return null;
+    const source = { journal, spans, takes: reuses.takes };
     const index = await earlierIndexOf(platform.blobs, runId, source);
     return new EarlierRun(source, index, settings.cookies);
   }

@@ -69,8 +69,13 @@ longTest("a command beside a server shares the host's rate with it", async () =>
   expect(rateOf(times)).toBeLessThan(10.5);
 });
 
-const childrenOf = ({ pid }) =>
-  fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+/** Until it has become the analysis, a child is a copy of the server, which waits for it. */
+function analysisOf({ pid }) {
+  const children = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ');
+  const isAnalysis = (id) =>
+    fs.readFileSync(`/proc/${id}/cmdline`, 'utf8').includes('analyse-served');
+  return children.filter(Boolean).map(Number).find(isAnalysis);
+}
 
 (process.platform === 'linux' ? test : test.skip)(
   'a server answers while a large analysis stands still, and repeats one that is killed',
@@ -78,8 +83,8 @@ const childrenOf = ({ pid }) =>
     const { ask, child, output } = await serveCommand(scratchDir());
     const [large, small] = [await serveSite(flatSite(300)), await serveSite(flatSite(2))];
     const ending = audited(ask, { startUrls: [large.origin] });
-    await until(() => childrenOf(child).length > 0);
-    const analysis = Number(childrenOf(child)[0]);
+    await until(() => analysisOf(child) !== undefined);
+    const analysis = analysisOf(child);
     process.kill(analysis, 'SIGSTOP');
     try {
       expect(await audited(ask, { startUrls: [small.origin] })).toMatchObject({
