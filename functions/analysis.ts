@@ -1,13 +1,20 @@
+import { MINUTE } from '../lib/platform/time.js';
 import { runAnalysis } from '../lib/service/analysis.js';
 import { summon } from '../lib/service/conduct/baton.js';
 import { runOwedConnectors } from '../lib/service/connectors/run.js';
+import { runErrand } from '../lib/service/run-errands.js';
 import { executions } from './executions.js';
 import { count, logger, onRunMessage } from './invocation.js';
 
+/** A part that begins before this has the rest of Lambda's 15 minutes. */
+const STEP_MS = 3 * MINUTE;
+
 export const handler = onRunMessage(async (platform, runId) => {
-  const outcome = await runAnalysis(platform, runId, { publish: true });
+  const outcome = await runAnalysis(platform, runId, { publish: true, stepMs: STEP_MS });
   const ending = outcome.kind === 'settled' ? outcome.run.ending : null;
   logger.info('Analysis ended', { outcome: outcome.kind, ...ending });
+  if (outcome.kind === 'handed-on') return;
+  if (outcome.kind === 'not-claimed') await runErrand(platform, runId);
   // Counted here because every ending passes through analysis, and is settled exactly once.
   if (ending?.state === 'dead' || (outcome.kind === 'settled' && outcome.run.resultKey === null))
     count('deaths');

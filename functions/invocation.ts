@@ -32,7 +32,7 @@ export function count(metric: Exclude<keyof typeof METRICS, 'namespace'>, amount
 
 export async function invoke<Result>(
   context: Context,
-  opening: Pick<Opening, 'isFromQueue' | 'keptResults'>,
+  opening: Pick<Opening, 'isFromQueue' | 'keptResults' | 'remoteDatabases'>,
   work: (platform: Platform) => Promise<Result>,
 ): Promise<Result> {
   logger.addContext(context);

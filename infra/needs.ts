@@ -45,16 +45,17 @@ export const NEEDS: Record<HandlerName, Needs> = {
   Analysis: {
     // For connectors, it looks for the project's latest crawl.
     table: ['GetItem', 'PutItem', 'Query'],
-    // It reads the baseline's result, and removes the one that it replaces.
+    // It reads the baseline's result, and removes the one that it replaces. It restores large runs.
     objects: {
-      journals: READ,
+      journals: ['GetObject', 'PutObject'],
+      archives: READ,
       results: OWN,
       reports: ['PutObject'],
       baselines: OWN,
       connectors: OWN,
       records: OWN,
     },
-    sendsMessages: false,
+    sendsMessages: 'to-analysis',
     summons: true,
   },
   Sweep: {

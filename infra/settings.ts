@@ -84,11 +84,26 @@ const StackSettings = DeploymentLimits.safeExtend({
 export type StackSettings = z.output<typeof StackSettings>;
 export type LegworkProps = z.input<typeof StackSettings>;
 
+/** The defaults of analysis grow with the page ceiling, at these rates. See docs/output.md. */
+const PAGES_A_MB_OF_DISK = 100;
+const PAGES_A_MB_OF_MEMORY = 150;
+
+function sizedForItsPages(settings: StackSettings, given: LegworkProps): StackSettings {
+  const sized = (least: number, pagesAMb: number) =>
+    Math.max(least, Math.ceil(settings.maxPages / pagesAMb));
+  return {
+    ...settings,
+    analysisMemoryMb:
+      given.analysisMemoryMb ?? sized(settings.analysisMemoryMb, PAGES_A_MB_OF_MEMORY),
+    analysisDiskMb: given.analysisDiskMb ?? sized(settings.analysisDiskMb, PAGES_A_MB_OF_DISK),
+  };
+}
+
 export function parseStackSettings(input: unknown): StackSettings {
   const isDeleting = (input as LegworkProps | null)?.resultRetentionDays !== undefined;
   const given = isDeleting ? { archiveAfterMonths: null, ...(input as object) } : input;
   const parsed = StackSettings.safeParse(given);
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return sizedForItsPages(parsed.data, input as LegworkProps);
   const problems = parsed.error.issues.map((issue) =>
     issue.code === 'unrecognized_keys' && issue.path.length === 0
       ? `${issue.keys.join(', ')}: no such setting. There are: ${Object.keys(StackSettings.shape).join(', ')}`

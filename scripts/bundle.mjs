@@ -19,6 +19,7 @@ const HANDLERS = [
   'archive',
 ];
 const CHROMIUM = '@sparticuz/chromium';
+const SQLITE_WASM = '@sqlite.org/sqlite-wasm';
 const SQLITE_BINARY = '@libsql/linux-x64-gnu';
 
 // Two spellings in our source that mean the same to Node, but not to esbuild.
@@ -69,10 +70,20 @@ function writeNativePackage(folder, name) {
   fs.writeFileSync(path.join(folder, 'native-package.json'), manifest);
 }
 
-/** A process of its own loads the PDF library, so that must be a package beside the bundle. */
-function copyPdfLibrary(folder) {
-  for (const file of ['package.json', 'LICENSE', 'dist/index.cjs', 'dist/pdfjs.mjs']) {
-    const within = path.join('node_modules', 'unpdf', file);
+/** A process of its own loads the PDF library, and the WebAssembly SQLite looks beside its script. */
+const BESIDE_THE_BUNDLE = {
+  unpdf: ['LICENSE', 'dist/index.cjs', 'dist/pdfjs.mjs'],
+  [SQLITE_WASM]: [
+    'README.md',
+    'node.mjs',
+    'sqlite-wasm/jswasm/sqlite3-node.mjs',
+    'sqlite-wasm/jswasm/sqlite3.wasm',
+  ],
+};
+
+function copyPackage(folder, name) {
+  for (const file of ['package.json', ...BESIDE_THE_BUNDLE[name]]) {
+    const within = path.join('node_modules', name, file);
     fs.cpSync(path.join(ROOT, within), path.join(folder, within));
   }
 }
@@ -82,12 +93,14 @@ export async function bundleHandlers(outdir) {
     entryPoints: HANDLERS.map((name) => ({ in: `functions/${name}.ts`, out: `${name}/index` })),
     outdir,
     ...COMMON,
+    external: [SQLITE_WASM],
   });
   for (const [file, { inputs }] of Object.entries(metafile.outputs)) {
     const folder = path.dirname(path.resolve(ROOT, file));
     if ('node_modules/libsql/index.js' in inputs) writeNativePackage(folder, SQLITE_BINARY);
     if ('functions/render.ts' in inputs) writeNativePackage(folder, CHROMIUM);
-    if ('lib/pdf/reader-process.ts' in inputs) copyPdfLibrary(folder);
+    if ('lib/pdf/reader-process.ts' in inputs) copyPackage(folder, 'unpdf');
+    if ('lib/results/result-file.ts' in inputs) copyPackage(folder, SQLITE_WASM);
   }
   fs.writeFileSync(path.join(outdir, 'LICENCES.txt'), licencesOf(Object.keys(metafile.inputs)));
 }

@@ -36,6 +36,20 @@ function isJudged(topic: string, { state, stopReason }: Observed['ending']): boo
   return topic === 'robotsTxt' || ENDINGS_THAT_SAW_THE_SITE.includes(stopReason);
 }
 
+/** More than a mail quotes of one topic's code or name. */
+const KEPT_WHOLE = 50;
+
+/** The changes after the first few of their sort are only counted, so their values are let go. */
+function keeperOfExamples(): (topic: string, change: Change) => Change {
+  const counts = new Map<string, number>();
+  return (topic, change) => {
+    const sort = `${topic} ${change.code ?? change.name ?? ''}`;
+    const count = counts.get(sort) ?? 0;
+    counts.set(sort, count + 1);
+    return count < KEPT_WHOLE ? change : { ...change, before: null, after: null };
+  };
+}
+
 /** What the alert list is to hear of a run. `earlier` was told by runs with the same baseline. */
 export function decide(alerts: Alerts, observed: Observed, earlier: Told = new Map()): Decision {
   const topics = Object.entries(TOPICS)
@@ -44,13 +58,14 @@ export function decide(alerts: Alerts, observed: Observed, earlier: Told = new M
       return { name, topic: topicOf(alerts, observed), fresh: new Map<string, Change>() };
     });
   const told = new Map<string, string>();
+  const kept = keeperOfExamples();
   for (const change of observed.changes) {
     for (const { name, topic, fresh } of topics) {
       const identity = topic.identify(change);
       if (identity === null) continue;
       const key = `${name} ${identity} ${comparisonKey(change.url)}`;
       if (earlier.has(key)) told.set(key, change.url);
-      else if (!fresh.has(key)) fresh.set(key, change);
+      else if (!fresh.has(key)) fresh.set(key, kept(name, change));
     }
   }
 

@@ -32,7 +32,7 @@ export class Absence {
     this.#other = other;
     this.#differing = differing;
     this.#hasSameRules = !URL_RULES.some((name) => differing.has(name));
-    this.#otherSoughtSitemaps = [...other.entries()].some(([, { role }]) => role === 'sitemap');
+    this.#otherSoughtSitemaps = other.some(({ role }) => role === 'sitemap');
   }
 
   /** The other run would have requested this URL as this one did, had the site offered it. */
@@ -56,9 +56,9 @@ export class Absence {
 
   /** The other run read every page and sitemap that this one did, or the site lacked it. */
   get isCovered(): boolean {
-    return (this.#isCovered ??= [...this.#own.entries()].every(([key, standing]) => {
+    return (this.#isCovered ??= !this.#own.some((standing, key) => {
       const isSource = standing.page !== null || standing.role === 'sitemap';
-      return !isSource || !isPlainToSee(standing) || this.#otherRead(key) || this.isRealFor(key);
+      return isSource && isPlainToSee(standing) && !this.#otherRead(key) && !this.isRealFor(key);
     }));
   }
 

@@ -1,7 +1,6 @@
 import { countOf } from '../audit/format.js';
 import {
   CHANGE_KINDS,
-  UNDECIDED_KINDS,
   type Change,
   type ChangeKind,
   type ChangeSummary,
@@ -11,10 +10,12 @@ import type { ResultFile } from '../results/result-file.js';
 import { narrowed, PAGES, ROBOTS } from '../results/schema.js';
 import { streamRows } from '../results/select.js';
 import { Absence } from './absence.js';
+import { ChangeList, KINDS } from './change-list.js';
 import { changeOf } from './change.js';
 import { appearedFindings, vanishedFindings } from './finding-changes.js';
 import { moverOf, originMapOf } from './origin-map.js';
 import { pageChanges } from './page-changes.js';
+import { Pairs } from './pairs.js';
 import { barredIn, robotsChanges } from './robots-changes.js';
 import { RunView } from './run-view.js';
 import { differingSettings, THRESHOLD_PREFIX } from './setting-digests.js';
@@ -24,10 +25,8 @@ import { limitOf, mayHaveMissedLinks, whyUrlSetsDiffer } from './url-set.js';
 export interface Comparison {
   summary: ChangeSummary;
   /** By kind, then findings by importance and the rest in crawl order. */
-  changes: Change[];
+  changes: ChangeList;
 }
-
-const KINDS = [...CHANGE_KINDS, ...UNDECIDED_KINDS];
 
 function outlooksOf(before: RunView, after: RunView, differing: ReadonlySet<string>) {
   const [gone, come] = [
@@ -112,38 +111,42 @@ function comparedRun({ summary }: RunView): ComparedRun {
   return { runId, site, endedAt, pagesCrawled, pagesIndexable, score };
 }
 
-function countsByCode(changes: readonly Change[]): Record<string, number> {
-  const counts: Record<string, number> = {};
-  for (const { code } of changes) if (code !== null) counts[code] = (counts[code] ?? 0) + 1;
-  return counts;
+function countsOf(findings: Iterable<Change>) {
+  const byCode: Record<string, number> = {};
+  const bySeverity = { error: 0, warning: 0, notice: 0 };
+  for (const { code, severity } of findings) {
+    if (code !== null) byCode[code] = (byCode[code] ?? 0) + 1;
+    if (severity !== null) bySeverity[severity]++;
+  }
+  return { byCode, bySeverity };
 }
-
-type ByKind = Record<ChangeKind, Change[]>;
 
 /** How many pages were indexable only in this run, and really so. */
-function indexableOnlyIn(view: RunView, byKind: ByKind, side: 'before' | 'after'): number {
-  const isIndexable = (key: string) => view.at(key)?.page?.indexable === true;
-  const pages = byKind[side === 'before' ? 'url-removed' : 'url-added'];
-  const flipped = byKind.indexability.filter((change) => change[side] === 'indexable');
-  return new Set([...pages, ...flipped].map(({ url }) => view.keyOf(url)).filter(isIndexable)).size;
+function indexableOnlyIn(view: RunView, changes: ChangeList, side: 'before' | 'after'): number {
+  const ids = new Set<number>();
+  const note = ({ url }: Change) => {
+    const page = view.at(view.keyOf(url))?.page;
+    if (page?.indexable) ids.add(page.id);
+  };
+  for (const change of changes.of(side === 'before' ? 'url-removed' : 'url-added')) note(change);
+  for (const change of changes.of('indexability')) if (change[side] === 'indexable') note(change);
+  return ids.size;
 }
 
-function tally(before: RunView, after: RunView, byKind: ByKind) {
-  const fresh = byKind['finding-new'];
-  const newBySeverity = { error: 0, warning: 0, notice: 0 };
-  for (const { severity } of fresh) if (severity !== null) newBySeverity[severity]++;
-  const counts = Object.fromEntries(KINDS.map((kind) => [kind, byKind[kind].length]));
+function tally(before: RunView, after: RunView, changes: ChangeList) {
+  const fresh = countsOf(changes.of('finding-new'));
+  const counts = Object.fromEntries(KINDS.map((kind) => [kind, changes.countOf(kind)]));
   return {
     before: comparedRun(before),
     after: comparedRun(after),
-    total: CHANGE_KINDS.reduce((sum, kind) => sum + byKind[kind].length, 0),
+    total: CHANGE_KINDS.reduce((sum, kind) => sum + changes.countOf(kind), 0),
     counts: counts as ChangeSummary['counts'],
-    newByCode: countsByCode(fresh),
-    newBySeverity,
-    resolvedByCode: countsByCode(byKind['finding-resolved']),
+    newByCode: fresh.byCode,
+    newBySeverity: fresh.bySeverity,
+    resolvedByCode: countsOf(changes.of('finding-resolved')).byCode,
     indexable: {
-      lost: indexableOnlyIn(before, byKind, 'before'),
-      gained: indexableOnlyIn(after, byKind, 'after'),
+      lost: indexableOnlyIn(before, changes, 'before'),
+      gained: indexableOnlyIn(after, changes, 'after'),
     },
   };
 }
@@ -157,21 +160,22 @@ export function compareResults(beforeFile: ResultFile, afterFile: ResultFile): C
   const urlSetsDiffer = whyUrlSetsDiffer(before, after, differing);
   const urlsCompared = urlSetsDiffer === null;
 
-  const byKind = Object.fromEntries(KINDS.map((kind) => [kind, [] as Change[]])) as ByKind;
-  for (const changes of [
+  const changes = new ChangeList();
+  const pairs = { before: new Pairs(before), after: new Pairs(after) };
+  for (const found of [
     robotsChanges(before, after),
-    appearedFindings(back),
-    vanishedFindings(forward),
+    appearedFindings(back, { own: pairs.after, other: pairs.before }),
+    vanishedFindings(forward, { own: pairs.before, other: pairs.after }),
     pageChanges(before, after),
     barChanges(before, after),
     urlsCompared ? pagesOnlyIn(back, 'url-added') : [],
     urlsCompared ? pagesOnlyIn(forward, 'url-removed') : [],
   ]) {
-    for (const change of changes) byKind[change.kind].push(change);
+    for (const change of found) changes.add(change);
   }
   const notes = [...notesOn(forward, back, urlSetsDiffer)];
   return {
-    summary: { ...tally(before, after, byKind), urlsCompared, originMap, notes },
-    changes: KINDS.flatMap((kind) => byKind[kind]),
+    summary: { ...tally(before, after, changes), urlsCompared, originMap, notes },
+    changes,
   };
 }

@@ -95,6 +95,11 @@ export class RunView {
     return this.#standings;
   }
 
+  some(holds: (standing: Standing, key: string) => boolean): boolean {
+    for (const [key, standing] of this.#standings) if (holds(standing, key)) return true;
+    return false;
+  }
+
   /** Where a URL's redirects end. A loop counts as a failure. */
   endOf(key: string): Standing | undefined {
     let standing = this.at(key);

@@ -1,16 +1,17 @@
-import type { SettingDigest } from '../results/change-rows.js';
+import type { Change, SettingDigest } from '../results/change-rows.js';
 import { definitionOf } from '../results/definitions.js';
+import { indexEveryField } from '../results/field-indexes.js';
 import { insertRows, storableJson } from '../results/insert.js';
 import { APPLICATION_ID, CHANGES, FORMAT_VERSION, SETTING_DIGESTS } from '../results/schema.js';
 import type { Summary } from '../results/summary.js';
+import { DRAFT_PRAGMAS } from '../sqlite/bulk-load.js';
 import { Database } from '../sqlite/database.js';
-import type { Comparison } from './compare.js';
 
 /** Only for a draft, which is thrown away if this fails. */
 export function amendResult(path: string, write: (database: Database) => void): void {
   const database = Database.open(path);
   try {
-    database.exec('PRAGMA journal_mode = off; BEGIN');
+    database.exec(`${DRAFT_PRAGMAS} BEGIN`);
     write(database);
     database.exec('COMMIT');
   } finally {
@@ -23,9 +24,10 @@ export function storeSettingDigests(path: string, digests: readonly SettingDiges
 }
 
 /** Puts the changes and the summary that tells of them into a run's new result file. */
-export function storeChanges(path: string, summary: Summary, changes: Comparison['changes']): void {
+export function storeChanges(path: string, summary: Summary, changes: Iterable<Change>): void {
   amendResult(path, (database) => {
     insertRows(database, CHANGES, changes);
+    indexEveryField(database, [CHANGES]);
     database.run('UPDATE summary SET json = ?', [storableJson(summary)]);
   });
 }
@@ -34,7 +36,7 @@ export function storeChanges(path: string, summary: Summary, changes: Comparison
 export function writeComparisonFile(
   path: string,
   summary: Summary,
-  changes: Comparison['changes'],
+  changes: Iterable<Change>,
 ): void {
   amendResult(path, (database) => {
     database.exec(`

@@ -3,7 +3,7 @@ import { compareFiles } from '../service/comparison.js';
 import { resultPathNamed } from './diff-operand.js';
 import { describeComparison } from './diff-view.js';
 import { withPlatform, type CommandOptions } from './session.js';
-import { answer, answerJson } from './terminal.js';
+import { answer, answerJsonList } from './terminal.js';
 
 export function diff(before: string, after: string, options: CommandOptions): Promise<void> {
   return withPlatform(options, async (platform) => {
@@ -11,7 +11,8 @@ export function diff(before: string, after: string, options: CommandOptions): Pr
       await resultPathNamed(platform, before),
       await resultPathNamed(platform, after),
     );
-    if (options.json) answerJson({ formatVersion: FORMAT_VERSION, ...summary, changes });
+    if (options.json)
+      await answerJsonList({ formatVersion: FORMAT_VERSION, ...summary }, 'changes', changes);
     else answer(describeComparison(summary, changes));
   });
 }

@@ -1,4 +1,5 @@
 import { clip, formatDate } from '../audit/format.js';
+import type { ChangeList } from '../changes/change-list.js';
 import {
   BLIND_WORDING,
   changesInBrief,
@@ -62,11 +63,12 @@ function describeRun({ runId, site, endedAt, pagesCrawled, score }: ComparedRun)
   return `${runId}  ${site}  ${formatDate(endedAt)}  pages ${pagesCrawled}, score ${score ?? 'none'}`;
 }
 
-export function describeComparison(summary: ChangeSummary, changes: readonly Change[]): string {
+export function describeComparison(summary: ChangeSummary, changes: ChangeList): string {
   const { before, after, originMap, notes, counts } = summary;
   const sections = [...CHANGE_KINDS, ...UNDECIDED_KINDS].flatMap((kind) => {
     if (counts[kind] === 0) return [];
-    const rows = changes.filter((change) => change.kind === kind).slice(0, ROWS_SHOWN);
+    const rows: Change[] = [];
+    for (const change of changes.of(kind)) if (rows.push(change) === ROWS_SHOWN) break;
     const more = counts[kind] - rows.length;
     return [
       `\n${KIND_WORDING[kind][0]} (${counts[kind].toLocaleString('en-US')})`,

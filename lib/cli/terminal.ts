@@ -25,10 +25,35 @@ export function answer(text: string): void {
   process.stdout.write(`${printable(text)}\n`);
 }
 
-export function answerJson(value: unknown): void {
+function asJson(value: unknown): string {
   const escaped = (character: string) =>
     `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  answer(JSON.stringify(value, null, 2).replace(CONTROL_CHARACTERS, escaped));
+  return JSON.stringify(value, null, 2).replace(CONTROL_CHARACTERS, escaped);
+}
+
+export function answerJson(value: unknown): void {
+  answer(asJson(value));
+}
+
+/** Like `answerJson`, with a last field whose list may be too long for one text. */
+export async function answerJsonList(
+  fields: object,
+  name: string,
+  items: Iterable<unknown>,
+): Promise<void> {
+  clearStatusLine();
+  const whole = asJson({ ...fields, [name]: [] });
+  const end = whole.lastIndexOf(']');
+  let text = whole.slice(0, end);
+  let separator = '';
+  for (const item of items) {
+    text += `${separator}\n${asJson(item)}`.replaceAll('\n', '\n    ');
+    separator = ',';
+    if (text.length < 2 ** 16) continue;
+    await new Promise((written) => process.stdout.write(text, written));
+    text = '';
+  }
+  process.stdout.write(`${text}${separator && '\n  '}${whole.slice(end)}\n`);
 }
 
 /** Overwrites the last status on a terminal; elsewhere it is a line of its own. */

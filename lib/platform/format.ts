@@ -20,6 +20,11 @@ export function unlessDamaged<Value>(read: () => Value | Promise<Value>): Promis
     });
 }
 
+/** A remote database was still being read when the time for that ran out. */
+export class ReadTimeout extends Error {
+  override name = 'ReadTimeout';
+}
+
 /** Parses stored JSON that carries a `formatVersion`, and refuses what a later release wrote. */
 export function parseVersioned(json: string, newestKnown: number, what: string): unknown {
   let value: unknown;

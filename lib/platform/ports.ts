@@ -1,4 +1,5 @@
 import type { Bill, Usage } from '../facts/usage.js';
+import type { DatabaseSource } from '../sqlite/source.js';
 
 export interface RecordKey {
   collection: string;
@@ -49,8 +50,12 @@ export interface Blobs {
   removeAll(prefix: string): Promise<void>;
   /** Lets `write` make a file at the path it is given, and stores that file. A retry calls it again. */
   putFile(key: string, write: (path: string) => void): Promise<void>;
+  /** Stores what `chunks` gives, without a copy on the disk. A chunk is used up before the next is asked for. */
+  putStream(key: string, chunks: Iterable<Buffer> | AsyncIterable<Buffer>): Promise<void>;
   /** A path at which the blob can be read, and must not be changed. */
   readablePath(key: string): Promise<string | null>;
+  /** Like `readablePath`, for an SQLite file under a key that is used once. A large one is not fetched whole. */
+  readableDatabase?(key: string): Promise<DatabaseSource | null>;
   /** In bytes; null when there is no such blob. */
   sizeOf(key: string): Promise<number | null>;
   /** A short-lived URL from which anyone can download the blob. Absent where blobs are files. */

@@ -67,8 +67,29 @@ function retryingBlobs(blobs: Blobs, retry: Retry, what: string): Blobs {
     });
     if (ofTheWriter !== undefined) nameDiskFault(what)(ofTheWriter.error);
   };
+  /** What has been read of a stream cannot be read again. */
+  const putStream: Blobs['putStream'] = async (key, chunks) => {
+    let state = 'unread' as 'unread' | 'reading' | 'read';
+    async function* watched() {
+      state = 'reading';
+      for await (const chunk of chunks) {
+        state = 'read';
+        yield chunk;
+        state = 'reading';
+      }
+      state = 'read';
+    }
+    const failure = await retry(() =>
+      blobs.putStream(key, watched()).catch((error: unknown) => {
+        if (state === 'unread') throw error;
+        return { error: state === 'read' ? new StoreFault(what, error) : error };
+      }),
+    );
+    if (failure !== undefined) throw failure.error;
+  };
   return {
     putFile,
+    putStream,
     put: (key, bytes) => retry(() => blobs.put(key, bytes)),
     get: (key) => retry(() => blobs.get(key)),
     remove: (key) => retry(() => blobs.remove(key)),

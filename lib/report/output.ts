@@ -1,17 +1,16 @@
-import { createReadStream } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { indexabilityRecordsIn, type SummaryRecord } from '../results/indexability-records.js';
 import type { ResultFile } from '../results/result-file.js';
 import { CHANGES, FINDINGS, PAGES, RESOURCES, SKIPPED, type Table } from '../results/schema.js';
+import { chunksOf } from '../sqlite/source.js';
 import { inChunks } from './chunks.js';
-import { renderDocument } from './html/document.js';
-import { loadModel } from './html/load-model.js';
 import { recordsCsv, recordsJson } from './indexability-files.js';
 import { linksCsv } from './links-csv.js';
 import { markdownSummary } from './markdown/summary.js';
 import { ndjsonOf } from './ndjson.js';
 import { OUTPUT_FILES, outputFilesOf, type OutputName } from './output-files.js';
+import { reportFile } from './report-file.js';
 import { writeSitemapFolder } from './sitemaps/folder.js';
 import { sitemapFiles } from './sitemaps/sitemap-files.js';
 import { topicsOf } from './topics.js';
@@ -19,7 +18,7 @@ import { workbookChunks } from './workbook/workbook.js';
 import { copyWhole, writeWhole } from './write-whole.js';
 import { zipChunks } from './zip.js';
 
-type Writer = (result: ResultFile) => Iterable<Buffer> | AsyncIterable<Buffer>;
+type Writer = (result: ResultFile) => Iterable<Buffer>;
 
 function ndjson<Row>(table: Table<Row>): Writer {
   return (result) => ndjsonOf(result, table);
@@ -34,7 +33,7 @@ function text(write: (result: ResultFile) => string): Writer {
 }
 
 const WRITERS: Record<OutputName, Writer> = {
-  'report.html': text((result) => renderDocument(loadModel(result))),
+  'report.html': (result) => [reportFile(result)],
   'report.xlsx': (result) => workbookChunks(result),
   'summary.md': text(markdownSummary),
   'sitemaps.zip': (result) => zipChunks(sitemapFiles(result)),
@@ -54,32 +53,38 @@ const WRITERS: Record<OutputName, Writer> = {
   'migration.csv': csv('migration'),
   'records.json': (result) => inChunks(recordsJson(indexabilityRecordsIn(result))),
   'records.csv': (result) => inChunks(recordsCsv(indexabilityRecordsIn(result))),
-  'result.sqlite': ({ path }) => createReadStream(path, { highWaterMark: 1024 * 1024 }),
+  'result.sqlite': ({ source }) => chunksOf(source),
   'summary.json': text((result) => `${JSON.stringify(result.summary(), null, 2)}\n`),
 };
 
 /** The bytes of one output file. Each chunk must be used up before the next is asked for. */
-export function outputChunks(result: ResultFile, name: OutputName): ReturnType<Writer> {
+export function outputChunks(result: ResultFile, name: OutputName): Iterable<Buffer> {
   return WRITERS[name](result);
 }
 
 /** Writes one output file to `path`, whose folder must exist. */
 export function writeOutputFile(result: ResultFile, name: OutputName, path: string): Promise<void> {
-  if (name === 'result.sqlite') return copyWhole(result.path, path);
+  const { source } = result;
+  if (name === 'result.sqlite' && typeof source === 'string') return copyWhole(source, path);
   return writeWhole(path, outputChunks(result, name));
+}
+
+async function writeSitemaps(result: ResultFile, archive: string, folder: string): Promise<void> {
+  const files = sitemapFiles(result);
+  await writeSitemapFolder(files, folder);
+  await writeWhole(archive, zipChunks(files));
 }
 
 /** Writes every output file into `dir`, and the sitemaps also unpacked. */
 export async function writeOutput(result: ResultFile, dir: string): Promise<void> {
   await mkdir(dir, { recursive: true });
   const wanted = outputFilesOf(result.summary());
-  if (wanted.some(({ name }) => name === 'sitemaps.zip'))
-    await writeSitemapFolder(sitemapFiles(result), join(dir, 'sitemaps'));
   for (const file of OUTPUT_FILES) {
     const path = join(dir, file.name);
-    if (wanted.includes(file)) await writeOutputFile(result, file.name, path);
     // An earlier run's would be taken for this one's.
-    else await rm(path, { force: true });
+    if (!wanted.includes(file)) await rm(path, { force: true });
+    else if (file.name === 'sitemaps.zip') await writeSitemaps(result, path, join(dir, 'sitemaps'));
+    else await writeOutputFile(result, file.name, path);
   }
 }
 

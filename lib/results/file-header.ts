@@ -1,5 +1,5 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { HEADER, HEADER_BYTES } from '../sqlite/btree/format.js';
+import { nameOf, openBytes, type DatabaseSource, type FileBytes } from '../sqlite/source.js';
 import { APPLICATION_ID, FORMAT_VERSION } from './schema.js';
 
 /** The file is missing, damaged, of another kind or too new. The message is for the user. */
@@ -9,25 +9,28 @@ export class ResultFileError extends Error {
 
 const MAGIC = 'SQLite format 3\0';
 
-function readHeader(path: string): { header: Buffer; fileBytes: number } {
-  let descriptor: number | undefined;
+function readHeader(source: DatabaseSource): { header: Buffer; fileBytes: number } {
+  let file: FileBytes | undefined;
   try {
-    descriptor = openSync(path, 'r');
+    file = openBytes(source);
     const header = Buffer.alloc(HEADER_BYTES);
-    readSync(descriptor, header);
-    return { header, fileBytes: fstatSync(descriptor).size };
+    file.read(header, 0);
+    return { header, fileBytes: file.size };
   } catch (cause) {
+    // A store that fails says nothing of the file.
+    if (typeof source !== 'string') throw cause;
     const { code, message } = cause as NodeJS.ErrnoException;
     const reason = code === 'ENOENT' ? 'there is no such file' : message;
-    throw new ResultFileError(`Cannot read the result file ${path}: ${reason}.`, { cause });
+    throw new ResultFileError(`Cannot read the result file ${source}: ${reason}.`, { cause });
   } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
+    file?.close();
   }
 }
 
 /** Judges a file before libsql sees it, whose own errors do not say what is wrong. */
-export function assertResultFile(path: string): void {
-  const { header, fileBytes } = readHeader(path);
+export function assertResultFile(source: DatabaseSource): void {
+  const path = nameOf(source);
+  const { header, fileBytes } = readHeader(source);
   if (
     header.toString('latin1', 0, MAGIC.length) !== MAGIC ||
     header.readUInt32BE(HEADER.applicationId) !== APPLICATION_ID

@@ -51,3 +51,10 @@ export function rankedPageCount({ database }: ResultFile): number {
   const sql = 'SELECT count(*) AS total FROM pages WHERE page_rank > 0';
   return database.all<{ total: number }>(sql)[0]?.total ?? 0;
 }
+
+/** The first page with a 2xx status, if it is among the first `pages`. */
+export function firstServedUrl({ database }: ResultFile, pages: number): string | undefined {
+  const sql =
+    'SELECT url FROM pages WHERE id <= ? AND +status BETWEEN 200 AND 299 ORDER BY id LIMIT 1';
+  return database.all<{ url: string }>(sql, [pages])[0]?.url;
+}

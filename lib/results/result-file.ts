@@ -19,6 +19,7 @@ import type { CanonicalRow, HreflangRow } from '../audit/site/signal-tables.js';
 import type { SkipReason } from '../facts/crawl.js';
 import { urlKey } from '../scope/url.js';
 import { Database } from '../sqlite/database.js';
+import { nameOf, type DatabaseSource } from '../sqlite/source.js';
 import type { Change, ChangeKind } from './change-rows.js';
 import { assertResultFile } from './file-header.js';
 import { readLinks } from './link-table.js';
@@ -66,17 +67,24 @@ const SUMMARY_WITHOUT_FIXES = { findingsMuted: 0, fixCount: 0, topFixes: [] };
 export class ResultFile {
   #connection: Database | null;
   readonly #absentTables: Set<string>;
+  readonly source: DatabaseSource;
   readonly path: string;
 
-  private constructor(path: string) {
-    const database = Database.openImmutable(path);
-    this.path = path;
+  private constructor(source: DatabaseSource) {
+    const database = Database.openImmutable(source);
+    this.source = source;
+    this.path = nameOf(source);
     this.#connection = database;
-    this.#absentTables = fillInAdditions(database);
+    try {
+      this.#absentTables = fillInAdditions(database);
+    } catch (error) {
+      database.close();
+      throw error;
+    }
   }
 
   /** Throws a `ResultFileError` unless `path` is a result file that this version can read. */
-  static open(path: string): ResultFile {
+  static open(path: DatabaseSource): ResultFile {
     assertResultFile(path);
     return new ResultFile(path);
   }
@@ -97,6 +105,10 @@ export class ResultFile {
 
   pages(): Generator<PageRow> {
     return streamRows(this.database, PAGES);
+  }
+
+  pageStatuses(): Generator<Pick<PageRow, 'url' | 'status' | 'error'>> {
+    return streamRows(this.database, narrowed(PAGES, ['url', 'status', 'error']));
   }
 
   /** Those that were audited, with what a sitemap says of them. */

@@ -11,14 +11,19 @@ export function selectJson(database: Database, sql: string, values: readonly Sql
   return row === undefined ? null : JSON.parse(row.json);
 }
 
+/** Ids count rows from 1, so this reads none of them. */
+export function rowCountOf(database: Database, table: string): number {
+  const [row] = database.all<{ last: number | null }>(`SELECT max(id) AS last FROM ${table}`);
+  return row?.last ?? 0;
+}
+
 /** The first and last id of each batch of a table. */
 export function* idRanges(
   database: Database,
   table: string,
   size: number,
 ): Generator<[number, number]> {
-  const [row] = database.all<{ last: number | null }>(`SELECT max(id) AS last FROM ${table}`);
-  const last = row?.last ?? 0;
+  const last = rowCountOf(database, table);
   for (let first = 1; first <= last; first += size) yield [first, first + size - 1];
 }
 

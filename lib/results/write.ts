@@ -4,6 +4,7 @@ import { urlKey } from '../scope/url.js';
 import { bulkLoad, DRAFT_PRAGMAS, type BulkLoad } from '../sqlite/bulk-load.js';
 import { Database } from '../sqlite/database.js';
 import { CREATE_INDEXES, CREATE_TABLES } from './definitions.js';
+import { indexEveryField } from './field-indexes.js';
 import { loadRows, storableJson } from './insert.js';
 import { LinkWriter } from './link-writer.js';
 import {
@@ -29,6 +30,18 @@ import { writeSearchIndex } from './search-index.js';
 import type { RunInfo, Summary } from './summary.js';
 import { Tally } from './tally.js';
 
+const QUERIED = [
+  PAGES,
+  FINDINGS,
+  FIXES,
+  MUTED,
+  RESOURCES,
+  SKIPPED,
+  HREFLANG,
+  CANONICALS,
+  MIGRATION,
+];
+
 /** Writes a run's result file, in place of any file at `path`. Its folder must exist. */
 export function writeResultFile(path: string, run: RunInfo, audit: Audit): Summary {
   rmSync(path, { force: true });
@@ -40,7 +53,9 @@ export function writeResultFile(path: string, run: RunInfo, audit: Audit): Summa
     database.exec(`${DRAFT_PRAGMAS} BEGIN`);
     if (audit.search !== undefined) writeSearchIndex(database, audit.search);
     database.run('INSERT INTO summary (json) VALUES (?)', [json]);
-    database.exec(`${CREATE_INDEXES} COMMIT`);
+    database.exec(CREATE_INDEXES);
+    indexEveryField(database, QUERIED);
+    database.exec('COMMIT');
     // Last, so that a file cut short by a crash is never taken for a result.
     database.exec(`
       BEGIN;

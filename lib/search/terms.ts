@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module';
+import { stem as stemEnglish } from 'porter2';
 import type { Language } from '../settings/extraction.js';
 
 type Stem = (word: string) => string;
@@ -36,13 +37,20 @@ function isGrammar(word: string, before = ''): boolean {
   return SHORT_KANA.test(word) && (word.length === 1 || /\p{sc=Han}$/u.test(before));
 }
 
-function stemmerFor(language: Language): Stem {
+function algorithmNamed(name: string): Stem {
+  // The same stems as Snowball's English, in a fraction of the time.
+  if (name === 'english') return stemEnglish;
   // Loaded here, as it is 850 kB that most commands never need.
   const snowball = createRequire(import.meta.url)('snowball-stemmers') as Snowball;
-  const stemmer = snowball.newStemmer(ALGORITHMS[language]);
+  const stemmer = snowball.newStemmer(name);
+  return (word) => stemmer.stem(word);
+}
+
+function stemmerFor(language: Language): Stem {
+  const stemOf = algorithmNamed(ALGORITHMS[language]);
   return (word) => {
     if (UNSPACED.test(word)) return language === 'ja' ? word.replace(OKURIGANA, '') : word;
-    const stem = stemmer.stem(word) || word;
+    const stem = stemOf(word) || word;
     if (!NOT_ASCII.test(stem)) return stem;
     return stem.normalize('NFD').replace(LATIN_ACCENT, '').replaceAll('ß', 'ss').normalize();
   };

@@ -1,16 +1,10 @@
-import { digestsOf } from '../changes/setting-digests.js';
-import { storeSettingDigests } from '../changes/store.js';
-import { writeBaselineStatuses } from '../crawl/baseline-statuses.js';
 import { mendJournal } from '../crawl/mend.js';
-import { isIndexabilityRun, type Digest, type RunRecord } from '../crawl/run/record.js';
+import { isIndexabilityRun, type Draft, type RunRecord } from '../crawl/run/record.js';
 import { RunStore } from '../crawl/run/store.js';
 import type { Ending } from '../facts/ending.js';
 import type { Platform } from '../platform/ports.js';
 import type { RunInfo } from '../results/summary.js';
-import { writeResultFile } from '../results/write.js';
-import { auditOf } from './audit-of.js';
-import { addComparison, baselineOf } from './comparison-at-analysis.js';
-import { digestOf } from './digest.js';
+import { compareDraft, draftResult, type Step } from './draft.js';
 import { analyseSample } from './indexability/analysis.js';
 import { publishOutput } from './publish.js';
 import { PUBLISHED_FILES } from './published-files.js';
@@ -19,7 +13,7 @@ import { PUBLISHED_FILES } from './published-files.js';
 const BLOBS_WRITTEN = 2;
 
 export type AnalysisOutcome =
-  { kind: 'not-claimed' | 'lost' | 'mended' } | { kind: 'settled'; run: RunRecord };
+  { kind: 'not-claimed' | 'lost' | 'mended' | 'handed-on' } | { kind: 'settled'; run: RunRecord };
 
 function infoOf(platform: Platform, run: RunRecord, ending: Ending, publish: boolean): RunInfo {
   return {
@@ -35,45 +29,40 @@ function infoOf(platform: Platform, run: RunRecord, ending: Ending, publish: boo
   };
 }
 
-async function analyseCrawl(
+/** Does one part at least, and more until it is late. */
+async function advance(
   platform: Platform,
   run: RunRecord,
-  { info, owner, publish }: { info: () => RunInfo; owner: string; publish: boolean },
-) {
-  const { runId } = run;
-  const baseline = await baselineOf(platform, run);
-  const context = baseline !== null && 'earlier' in baseline ? { earlier: baseline.earlier } : {};
-  const audit = await auditOf(platform, run, context);
-  const resultKey = `results/${runId}/${owner}.sqlite`;
-  let digest: Digest | undefined;
-  await platform.blobs.putFile(resultKey, (path) => {
-    const summary = writeResultFile(path, info(), audit);
-    storeSettingDigests(path, digestsOf(run.settings));
-    if (baseline !== null) addComparison(path, summary, run, baseline);
-    digest = digestOf(summary);
-  });
-  try {
-    await writeBaselineStatuses(platform.blobs, runId, audit.pages());
-    if (publish) await publishOutput(platform, runId, resultKey);
-  } catch (error) {
-    // On a disk that is nearly full, it would leave the next attempt even less room.
-    await platform.blobs.remove(resultKey).catch(() => undefined);
-    throw error;
-  }
-  return { resultKey, digest };
+  info: () => RunInfo,
+  step: Step & { publish: boolean },
+): Promise<{ draft: Draft; isDone: boolean }> {
+  const { publish, isLate } = step;
+  let draft = run.draft ?? (await draftResult(platform, run, info, step));
+  if (run.draft?.owesComparison) draft = await compareDraft(platform, run, draft, step);
+  if (draft.owesComparison || !publish) return { draft, isDone: !draft.owesComparison };
+  if (draft !== run.draft && isLate()) return { draft, isDone: false };
+  const publishing = { done: draft.published, shouldStop: isLate };
+  const published = await publishOutput(platform, run.runId, draft.resultKey, publishing);
+  return { draft: { ...draft, published: published ?? [] }, isDone: published === null };
 }
 
-/**
- * Leased like a leg, and safe to repeat: writes the result file, then settles the run. `publish`
- * also stores the output files as blobs, for where no command is waiting to write them.
- */
+export interface AnalysisOptions {
+  /** Also stores the output files as blobs, for where no command is waiting to write them. */
+  publish?: boolean;
+  /** After this long it begins no further part, and sends a message for the next step instead. */
+  stepMs?: number;
+}
+
+/** Leased like a leg, and safe to repeat: writes the result file, then settles the run. */
 export async function runAnalysis(
   platform: Platform,
   runId: string,
-  { publish = false } = {},
+  { publish = false, stepMs = Infinity }: AnalysisOptions = {},
 ): Promise<AnalysisOutcome> {
+  const { blobs, clock } = platform;
   const store = new RunStore(platform, runId);
   const owner = platform.randomId();
+  const lateAt = clock.now() + stepMs;
   const run = await store.apply({
     type: 'claim',
     step: 'analysis',
@@ -85,15 +74,31 @@ export async function runAnalysis(
 
   const { ending } = run;
   const info = () => infoOf(platform, run, ending, publish);
+  const step = {
+    resultKey: `results/${runId}/${owner}.sqlite`,
+    isLate: () => clock.now() >= lateAt,
+    publish,
+  };
   const analysing = isIndexabilityRun(run)
-    ? analyseSample(platform, run, info(), publish)
-    : analyseCrawl(platform, run, { info, owner, publish });
+    ? analyseSample(platform, run, info(), publish).then((draft) => ({ draft, isDone: true }))
+    : advance(platform, run, info, step).catch(async (error: unknown) => {
+        // On a disk that is nearly full, it would leave the next attempt even less room.
+        await blobs.remove(step.resultKey).catch(() => undefined);
+        throw error;
+      });
   const made = await analysing.catch((error: unknown) => mendJournal(platform, run, error));
   // Whatever drives the run, or else the sweep, finds its next step due.
   if (made === null || 'runId' in made) return { kind: made === null ? 'lost' : 'mended' };
-  const { resultKey, digest } = made;
-  const settled = await store.apply({ type: 'analysed', owner, resultKey, digest });
-  if (settled === null) return { kind: 'lost' };
-  if (run.resultKey !== null) await platform.blobs.remove(run.resultKey);
-  return { kind: 'settled', run: settled };
+  const { draft, isDone } = made;
+  const { resultKey, digest } = draft;
+  const next = await store.apply(
+    isDone || !('published' in draft)
+      ? { type: 'analysed', owner, resultKey, digest, isPublished: publish }
+      : { type: 'drafted', owner, draft },
+  );
+  if (next === null) return { kind: 'lost' };
+  if (!isDone) await platform.queue.send({ runId, step: 'analysis' });
+  const replaced = [run.draft?.resultKey, isDone ? run.resultKey : null];
+  for (const key of replaced) if (key && key !== resultKey) await blobs.remove(key);
+  return isDone ? { kind: 'settled', run: next } : { kind: 'handed-on' };
 }

@@ -12,11 +12,13 @@ import type { Platform } from '../platform/ports.js';
 import { ResultFile } from '../results/result-file.js';
 import type { Summary } from '../results/summary.js';
 import { InputError } from '../settings/parse.js';
+import type { DatabaseSource } from '../sqlite/source.js';
 import { isSoundEnding } from './comparison-baseline.js';
 import { assertNotOfIndexability, compareFiles } from './comparison.js';
+import { databaseAt } from './run-result.js';
 
 /** A baseline as analysis finds it: readable, or else with a note that says why not. */
-export type Baseline = { path: string; earlier: EarlierPages } | { note: string };
+export type Baseline = { source: DatabaseSource; earlier: EarlierPages } | { note: string };
 
 /** An imported file's id is `RUN/file-DIGEST`, so it is archived and deleted with that run's result. */
 const IMPORTED = '/file-';
@@ -44,7 +46,7 @@ export async function importBaseline(
     await pipeline(createReadStream(path), hash);
     const id = runId + IMPORTED + hash.digest('hex').slice(0, 24);
     await blobs.putFile(importedKeyOf(id), (copy) => copyFileSync(path, copy));
-    await writeBaselineStatuses(blobs, id, file.pages());
+    await writeBaselineStatuses(blobs, id, file.pageStatuses());
     return id;
   } finally {
     file.close();
@@ -84,13 +86,14 @@ export async function baselineOf(platform: Platform, run: RunRecord): Promise<Ba
   }
   if (record?.archivedAt !== undefined) return noteOn(id, 'is archived');
   const key = isImported ? importedKeyOf(id) : record?.resultKey;
-  const path = key ? await platform.blobs.readablePath(key) : null;
-  if (path === null) return noteOn(id, 'is gone');
+  const source = key ? await databaseAt(platform, key) : null;
+  if (source === null) return noteOn(id, 'is gone');
   let file: ResultFile | undefined;
   try {
-    file = ResultFile.open(path);
-    return { path, earlier: earlierPagesOf(file) };
+    file = ResultFile.open(source);
+    return { source, earlier: earlierPagesOf(file) };
   } catch (error) {
+    if (typeof source !== 'string' && !isDamage(error)) throw error;
     return unreadable(id, error);
   } finally {
     file?.close();
@@ -111,7 +114,7 @@ export function addComparison(path: string, summary: Summary, run: RunRecord, ba
   if ('note' in baseline) return addNote(baseline);
   let comparison;
   try {
-    comparison = compareFiles(baseline.path, path);
+    comparison = compareFiles(baseline.source, path);
   } catch (error) {
     if (!isDamage(error)) throw error;
     return addNote(unreadable(run.baselineRunId ?? '', error));

@@ -5,22 +5,26 @@ import { isSettled, type RunRecord } from '../crawl/run/record.js';
 import type { Platform } from '../platform/ports.js';
 import { ResultFile } from '../results/result-file.js';
 import type { Summary } from '../results/summary.js';
+import type { DatabaseSource } from '../sqlite/source.js';
 import { Refusal } from './refusal.js';
-import { resultPathOf } from './run-result.js';
+import { databaseAt, openResult, resultPathOf, resultSourceOf } from './run-result.js';
 
 /** Its result lacks most of what a comparison looks at, which would pass for changes. */
-export function assertNotOfIndexability({ runId, indexability }: Summary): void {
-  if (indexability === undefined) return;
-  throw new Refusal(
+export function notComparable(runId: string): Refusal {
+  return new Refusal(
     'conflict',
     `Run ${runId} is an indexability audit, which is compared only with its own baseline. Its records hold the changes.`,
   );
 }
 
+export function assertNotOfIndexability({ runId, indexability }: Summary): void {
+  if (indexability !== undefined) throw notComparable(runId);
+}
+
 /** Compares two result files. `later` is the second one's own summary. */
 export function compareFiles(
-  beforePath: string,
-  afterPath: string,
+  beforePath: DatabaseSource,
+  afterPath: DatabaseSource,
 ): Comparison & { later: Summary } {
   const before = ResultFile.open(beforePath);
   try {
@@ -36,10 +40,30 @@ export function compareFiles(
   }
 }
 
-export function comparablePathOf(platform: Platform, run: RunRecord): Promise<string> {
-  if (run.resultKey !== null) return resultPathOf(platform, run);
+function comparable(run: RunRecord): RunRecord {
+  if (run.resultKey !== null) return run;
   const why = isSettled(run) ? 'its analysis failed' : `it is ${run.state}`;
   throw new Refusal('conflict', `Run ${run.runId} has no result to compare: ${why}.`);
+}
+
+export function comparablePathOf(platform: Platform, run: RunRecord): Promise<string> {
+  return resultPathOf(platform, comparable(run));
+}
+
+/** A run that is analysed again gets a new result key, and so a new comparison. */
+function comparisonKeyOf(before: RunRecord, after: RunRecord): string {
+  const pair = createHash('sha256').update(JSON.stringify([before.resultKey, after.resultKey]));
+  return `results/${after.runId}/comparisons/${pair.digest('hex').slice(0, 24)}.sqlite`;
+}
+
+/** What `compareRuns` has made before, or else null. The caller closes it. */
+export async function keptComparison(
+  platform: Platform,
+  before: RunRecord,
+  after: RunRecord,
+): Promise<ResultFile | null> {
+  const source = await databaseAt(platform, comparisonKeyOf(before, after));
+  return source === null ? null : ResultFile.open(source);
 }
 
 /**
@@ -52,18 +76,15 @@ export async function compareRuns(
   before: RunRecord,
   after: RunRecord,
 ): Promise<ResultFile> {
-  const { blobs } = platform;
-  // A run that is analysed again gets a new result key, and so a new comparison.
-  const pair = createHash('sha256').update(JSON.stringify([before.resultKey, after.resultKey]));
-  const resultKey = `results/${after.runId}/comparisons/${pair.digest('hex').slice(0, 24)}.sqlite`;
-  if ((await blobs.sizeOf(resultKey)) === null) {
-    const { summary, changes, later } = compareFiles(
-      await comparablePathOf(platform, before),
-      await comparablePathOf(platform, after),
-    );
-    await blobs.putFile(resultKey, (path) =>
-      writeComparisonFile(path, { ...later, changes: summary }, changes),
-    );
-  }
-  return ResultFile.open(await resultPathOf(platform, { runId: after.runId, resultKey }));
+  const kept = await keptComparison(platform, before, after);
+  if (kept !== null) return kept;
+  const { summary, changes, later } = compareFiles(
+    await resultSourceOf(platform, comparable(before)),
+    await resultSourceOf(platform, comparable(after)),
+  );
+  const resultKey = comparisonKeyOf(before, after);
+  await platform.blobs.putFile(resultKey, (path) =>
+    writeComparisonFile(path, { ...later, changes: summary }, changes),
+  );
+  return openResult(platform, { runId: after.runId, resultKey });
 }

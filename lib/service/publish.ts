@@ -1,29 +1,49 @@
-import fs from 'node:fs';
-import path from 'node:path';
+import { RunStore } from '../crawl/run/store.js';
 import type { Platform } from '../platform/ports.js';
 import { outputFilesOf } from '../report/output-files.js';
-import { writeOutputFile } from '../report/output.js';
+import { outputChunks } from '../report/output.js';
 import { ResultFile } from '../results/result-file.js';
 import { publishedPrefixOf } from './published-files.js';
 import { resultPathOf } from './run-result.js';
-import { inScratch } from './scratch.js';
 
-/** Stores the output files as blobs. The sitemaps are there only as their archive. */
+export interface Publishing {
+  /** The names of the files that are there already. */
+  done?: readonly string[];
+  /** Asked between two files. */
+  shouldStop?: () => boolean;
+}
+
+/**
+ * Stores the output files as blobs, none of which touches the disk on its way. The sitemaps are
+ * there only as their archive. Returns the names of all that are stored, if it stopped early.
+ */
 export async function publishOutput(
   platform: Platform,
   runId: string,
   resultKey: string,
-): Promise<void> {
+  { done = [], shouldStop }: Publishing = {},
+): Promise<string[] | null> {
   const result = ResultFile.open(await resultPathOf(platform, { runId, resultKey }));
-  await inScratch(async (dir) => {
+  try {
+    const stored = [...done];
     for (const { name } of outputFilesOf(result.summary())) {
-      const file = path.join(dir, name);
-      await writeOutputFile(result, name, file);
-      await platform.blobs.putFile(publishedPrefixOf(runId) + name, (to) =>
-        fs.copyFileSync(file, to),
-      );
-      // Lambda's disk has no room for them all.
-      fs.rmSync(file);
+      if (done.includes(name)) continue;
+      if (stored.length > done.length && shouldStop?.()) return stored;
+      await platform.blobs.putStream(publishedPrefixOf(runId) + name, outputChunks(result, name));
+      stored.push(name);
     }
-  }).finally(() => result.close());
+    return null;
+  } finally {
+    result.close();
+  }
+}
+
+/** For a run that the command line made or analysed again, or that was restored. */
+export async function publishSettled(
+  platform: Platform,
+  runId: string,
+  resultKey: string,
+): Promise<void> {
+  await publishOutput(platform, runId, resultKey);
+  await new RunStore(platform, runId).apply({ type: 'published', resultKey });
 }

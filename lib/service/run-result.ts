@@ -3,21 +3,29 @@ import { StorageError } from '../platform/format.js';
 import type { Platform } from '../platform/ports.js';
 import { diagnose } from '../platform/store-fault.js';
 import { ResultFile } from '../results/result-file.js';
+import type { DatabaseSource } from '../sqlite/source.js';
 import { assertNotArchived } from './retention/archive.js';
 
 export type ResultOwner = Pick<RunRecord, 'runId' | 'resultKey' | 'archivedAt'>;
 
-/** The path of a settled run's SQLite result file. */
-export async function resultPathOf({ blobs }: Platform, run: ResultOwner): Promise<string> {
+/** For questions, which need only parts of the file. Null where there is no such blob. */
+export function databaseAt({ blobs }: Platform, key: string): Promise<DatabaseSource | null> {
+  return blobs.readableDatabase?.(key) ?? blobs.readablePath(key);
+}
+
+async function located<Source>(
+  run: ResultOwner,
+  find: (key: string) => Promise<Source | null>,
+): Promise<Source> {
   assertNotArchived(run);
   if (run.resultKey === null) {
     throw new StorageError(
       `Run ${run.runId} has no result yet, or its analysis kept failing. Resuming it tries again.`,
     );
   }
-  const path = await blobs.readablePath(run.resultKey);
-  if (path === null) throw new StorageError(`The result file ${run.resultKey} is missing.`);
-  return path;
+  const source = await find(run.resultKey);
+  if (source === null) throw new StorageError(`The result file ${run.resultKey} is missing.`);
+  return source;
 }
 
 /** For an error that came of reading a result file. Analysing the run again makes a new one. */
@@ -28,6 +36,15 @@ export function isResultDamage(error: unknown): boolean {
   return diagnose(error)?.kind === 'damaged';
 }
 
-export async function openResult(platform: Platform, run: RunRecord): Promise<ResultFile> {
-  return ResultFile.open(await resultPathOf(platform, run));
+/** The path of a settled run's SQLite result file, for reading all of it. */
+export function resultPathOf({ blobs }: Platform, run: ResultOwner): Promise<string> {
+  return located(run, (key) => blobs.readablePath(key));
+}
+
+export function resultSourceOf(platform: Platform, run: ResultOwner): Promise<DatabaseSource> {
+  return located(run, (key) => databaseAt(platform, key));
+}
+
+export async function openResult(platform: Platform, run: ResultOwner): Promise<ResultFile> {
+  return ResultFile.open(await resultSourceOf(platform, run));
 }

@@ -2,28 +2,50 @@ import { pathToFileURL } from 'node:url';
 import Libsql from 'libsql';
 import { PageReader } from './btree/page-reader.js';
 import { TableScan } from './btree/table-scan.js';
+import { openBytes, type Connection, type DatabaseSource, type SqlValue } from './source.js';
 
-/** No booleans: binding one aborts the process inside libsql. */
-export type SqlValue = string | number | null;
+export type { SqlValue } from './source.js';
+
+function connect(location: string): Connection {
+  const libsql = new Libsql(location);
+  const statements = new Map<string, Libsql.Statement>();
+  const prepared = (sql: string) => {
+    let statement = statements.get(sql);
+    if (statement === undefined) statements.set(sql, (statement = libsql.prepare(sql)));
+    return statement;
+  };
+  return {
+    exec: (sql) => void libsql.exec(sql),
+    run: (sql, values) => prepared(sql).run(values).changes,
+    all: (sql, values) => prepared(sql).all(values),
+    close() {
+      statements.clear();
+      libsql.close();
+    },
+  };
+}
 
 /** The one wrapper around libsql, which keeps its traps out of the rest of the code. */
 export class Database {
-  readonly #connection: Libsql.Database;
-  readonly #statements = new Map<string, Libsql.Statement>();
+  readonly #connection: Connection;
   readonly #pages: PageReader | undefined;
 
-  private constructor(location: string, pages?: PageReader) {
-    this.#connection = new Libsql(location);
+  private constructor(connection: Connection, pages?: PageReader) {
+    this.#connection = connection;
     this.#pages = pages;
   }
 
   static open(path: string): Database {
-    return new Database(path);
+    return new Database(connect(path));
   }
 
   /** For a file that nothing will write again. libsql ignores its own `readonly` option. */
-  static openImmutable(path: string): Database {
-    return new Database(`${pathToFileURL(path).href}?mode=ro&immutable=1`, new PageReader(path));
+  static openImmutable(source: DatabaseSource): Database {
+    const connection =
+      typeof source === 'string'
+        ? connect(`${pathToFileURL(source).href}?mode=ro&immutable=1`)
+        : source.connect();
+    return new Database(connection, new PageReader(openBytes(source)));
   }
 
   exec(sql: string): void {
@@ -32,11 +54,11 @@ export class Database {
 
   /** Returns how many rows changed. */
   run(sql: string, values: readonly SqlValue[] = []): number {
-    return this.#prepared(sql).run(values).changes;
+    return this.#connection.run(sql, values);
   }
 
   all<Row>(sql: string, values: readonly SqlValue[] = []): Row[] {
-    return this.#prepared(sql).all(values) as Row[];
+    return this.#connection.all(sql, values) as Row[];
   }
 
   /** Reads a stored table's first columns without SQL. Null if there is no such table. */
@@ -49,16 +71,6 @@ export class Database {
 
   close(): void {
     this.#pages?.close();
-    this.#statements.clear();
     this.#connection.close();
-  }
-
-  #prepared(sql: string): Libsql.Statement {
-    let statement = this.#statements.get(sql);
-    if (statement === undefined) {
-      statement = this.#connection.prepare(sql);
-      this.#statements.set(sql, statement);
-    }
-    return statement;
   }
 }

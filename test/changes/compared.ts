@@ -30,7 +30,8 @@ export function resultOf(specs, { ending = {}, edit = (audit) => audit, ...optio
   return file;
 }
 
-export function withViews({ summary, changes }) {
+export function withViews({ summary, changes: listed }) {
+  const changes = [...listed];
   return {
     summary,
     changes,

@@ -74,6 +74,12 @@ export class MemoryBlobs {
     fs.rmSync(file);
   }
 
+  async putStream(key, chunks) {
+    const copies = [];
+    for await (const chunk of chunks) copies.push(Buffer.from(chunk));
+    await this.put(key, Buffer.concat(copies));
+  }
+
   async readablePath(key) {
     if (!this.stored.has(key)) return null;
     const file = this.#newPath();

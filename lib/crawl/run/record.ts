@@ -76,6 +76,16 @@ export interface Digest {
   indexabilityStatus?: IndexabilityStatus;
 }
 
+/** How far an analysis in several steps has come. */
+export interface Draft {
+  resultKey: string;
+  digest?: Digest;
+  /** The result file is still to be compared with the baseline. */
+  owesComparison: boolean;
+  /** The names of the output files that are stored. */
+  published: string[];
+}
+
 /** The one truth about a run. Times are milliseconds since 1970. */
 export interface RunRecord {
   formatVersion: typeof RUN_FORMAT_VERSION;
@@ -153,6 +163,10 @@ export interface RunRecord {
   /** A settled run without one is `failed`, whatever its ending: every analysis of it crashed. */
   resultKey: string | null;
   digest?: Digest;
+  /** Set between two steps of an analysis, and during the later one. */
+  draft?: Draft;
+  /** The result whose output files are known to be stored. */
+  publishedFrom?: string;
   /** Set while its facts and its result are packed away. */
   archivedAt?: number;
   restoredAt?: number;

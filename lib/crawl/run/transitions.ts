@@ -2,7 +2,14 @@ import type { Ending } from '../../facts/ending.js';
 import type { RunMessage, Timing } from '../../platform/ports.js';
 import { DAY } from '../../platform/time.js';
 import { CANCELLED, DEAD, internalError, PAUSE_EXPIRED } from './endings.js';
-import { isSettled, type Digest, type Lease, type Round, type RunRecord } from './record.js';
+import {
+  isSettled,
+  type Digest,
+  type Draft,
+  type Lease,
+  type Round,
+  type RunRecord,
+} from './record.js';
 import { afterDeath, afterRoundEvent, takingOverRound, withLegTimeSpent } from './rounds.js';
 import type { RoundEvent } from './rounds.js';
 
@@ -31,7 +38,9 @@ export type RunEvent =
   | ({ type: 'claim'; step: RunMessage['step'] } & Claimant)
   | { type: 'checkpoint'; owner: string; checkpoint: Checkpoint }
   | { type: 'release'; owner: string; checkpoint: Checkpoint; end: LegEnd }
-  | { type: 'analysed'; owner: string; resultKey: string; digest?: Digest }
+  | { type: 'drafted'; owner: string; draft: Draft }
+  | { type: 'analysed'; owner: string; resultKey: string; digest?: Digest; isPublished?: boolean }
+  | { type: 'published'; resultKey: string }
   | { type: 'sweep' }
   | { type: 'ask'; request: 'pause' | 'cancel' }
   | { type: 'resume' }
@@ -101,10 +110,15 @@ export function transition(run: RunRecord, event: RunEvent, at: Circumstances): 
     case 'commit-slice':
     case 'end-round':
       return inRound(run, event, at);
-    case 'analysed':
-      return holdsLease
-        ? settle({ ...run, resultKey: event.resultKey, digest: event.digest }, at)
-        : null;
+    case 'drafted':
+      if (!holdsLease) return null;
+      return { ...run, draft: event.draft, lease: null, attempts: 0, checkpointAt: at.now };
+    case 'analysed': {
+      const { resultKey, digest, isPublished } = event;
+      const publishedFrom = isPublished ? resultKey : undefined;
+      return holdsLease ? settle({ ...run, resultKey, digest, publishedFrom }, at) : null;
+    }
+    case 'published':
     case 'analyse-again':
     case 'archived':
     case 'restored':
@@ -145,8 +159,11 @@ function afterSettling(run: RunRecord, event: RunEvent, at: Circumstances): RunR
   if (run.archivedAt !== undefined) {
     return event.type === 'restored' ? { ...run, archivedAt: undefined, restoredAt: at.now } : null;
   }
-  if (event.type === 'archived') {
-    return event.resultKey === run.resultKey ? { ...run, archivedAt: at.now } : null;
+  if (event.type === 'archived' || event.type === 'published') {
+    if (event.resultKey !== run.resultKey) return null;
+    return event.type === 'published'
+      ? { ...run, publishedFrom: event.resultKey }
+      : { ...run, archivedAt: at.now, publishedFrom: undefined };
   }
   if (event.type === 'analyse-again') return analyseAgain({ ...run, settings: event.settings }, at);
   return event.type === 'resume' && run.resultKey === null ? analyseAgain(run, at) : null;
@@ -298,7 +315,8 @@ function toAnalysis(run: RunRecord, ending: Ending, { now }: Circumstances): Run
 
 function settle(run: RunRecord, { now }: Circumstances): RunRecord {
   const state = run.resultKey === null ? 'failed' : (run.ending?.state ?? 'failed');
-  return { ...run, state, lease: null, endedAt: run.endedAt ?? now, checkpointAt: now };
+  const endedAt = run.endedAt ?? now;
+  return { ...run, state, lease: null, draft: undefined, endedAt, checkpointAt: now };
 }
 
 /** The facts of a settled run are still there. Any result that it has stays until it is replaced. */
@@ -307,5 +325,6 @@ function analyseAgain(run: RunRecord, at: Circumstances): RunRecord | null {
   return {
     ...toAnalysis(run, run.ending, at),
     endedAt: run.resultKey === null ? null : run.endedAt,
+    publishedFrom: undefined,
   };
 }

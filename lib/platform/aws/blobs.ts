@@ -1,33 +1,39 @@
 import { randomUUID } from 'node:crypto';
-import { createWriteStream, mkdtempSync, rmSync } from 'node:fs';
-import fs from 'node:fs/promises';
+import {
+  createReadStream,
+  createWriteStream,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  truncateSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import {
-  CompleteMultipartUploadCommand,
-  CreateMultipartUploadCommand,
   DeleteObjectCommand,
   GetObjectCommand,
   ListObjectsV2Command,
   PutObjectCommand,
-  UploadPartCommand,
   type S3Client,
 } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
+import type { DatabaseSource } from '../../sqlite/source.js';
 import type { Blobs } from '../ports.js';
 import type { KeptResults } from './kept-results.js';
 import type { InvocationMeter } from './meter.js';
+import type { RemoteDatabases } from './remote/databases.js';
+import { upload } from './upload.js';
 
-// Files go up from buffers of this size, as the SDK cannot send a stream again after a failure.
-const PART_BYTES = 8 * 2 ** 20;
 // The SDK's own retries end when the headers have come.
 const DOWNLOAD_TRIES = 3;
 
 const REMOVALS_AT_ONCE = 25;
 const SIGNED_URL_SECONDS = 300;
+/** Longer than any invocation. */
+const RANGE_URL_SECONDS = 1000;
 
 const CONTENT_TYPES: Record<string, string | undefined> = {
   '.html': 'text/html; charset=utf-8',
@@ -36,20 +42,29 @@ const CONTENT_TYPES: Record<string, string | undefined> = {
   '.ndjson': 'application/x-ndjson',
 };
 
+export interface Reading {
+  kept?: KeptResults;
+  remote: RemoteDatabases;
+  /** When reads of a remote database give up. */
+  deadline: number;
+}
+
 export class S3Blobs implements Blobs {
   readonly #s3: S3Client;
   readonly #bucket: string;
   readonly #meter: InvocationMeter;
   readonly #kept: KeptResults | undefined;
+  readonly #reading: Reading;
   /** Local copies, by key, of the files that went up or came down. */
   readonly #files = new Map<string, string>();
   #dir: string | undefined;
 
-  constructor(s3: S3Client, bucket: string, meter: InvocationMeter, kept?: KeptResults) {
+  constructor(s3: S3Client, bucket: string, meter: InvocationMeter, reading: Reading) {
     this.#s3 = s3;
     this.#bucket = bucket;
     this.#meter = meter;
-    this.#kept = kept;
+    this.#kept = reading.kept;
+    this.#reading = reading;
   }
 
   async put(key: string, bytes: Uint8Array): Promise<void> {
@@ -59,13 +74,14 @@ export class S3Blobs implements Blobs {
   }
 
   get(key: string): Promise<Buffer | null> {
-    return this.#download(key, buffer);
+    return this.#download(key, (body) => buffer(body));
   }
 
   /** S3 does not charge for this. */
   async remove(key: string): Promise<void> {
     this.#files.delete(key);
     this.#kept?.forget(key);
+    this.#reading.remote.forget(key);
     await this.#s3.send(new DeleteObjectCommand({ Bucket: this.#bucket, Key: key }));
   }
 
@@ -103,33 +119,61 @@ export class S3Blobs implements Blobs {
   async putFile(key: string, write: (path: string) => void): Promise<void> {
     const file = this.#newPath();
     write(file);
-    const { size } = await fs.stat(file);
-    if (size <= PART_BYTES) await this.put(key, await fs.readFile(file));
-    else await this.#putInParts(key, file);
+    await this.putStream(key, createReadStream(file, { highWaterMark: 2 ** 20 }));
     this.#files.set(key, file);
   }
 
+  async putStream(key: string, chunks: Iterable<Buffer> | AsyncIterable<Buffer>): Promise<void> {
+    this.#files.delete(key);
+    this.#meter.count({ s3Writes: await upload(this.#s3, this.#objectAt(key), chunks) });
+  }
+
   async readablePath(key: string): Promise<string | null> {
-    const kept = this.#files.get(key) ?? this.#kept?.pathOf(key);
-    if (kept !== undefined) return kept;
-    const file = this.#newPath();
-    const saved = await this.#download(key, (body) => pipeline(body, createWriteStream(file)));
-    if (saved === null) return null;
-    this.#files.set(key, file);
-    return file;
+    return (await this.#fetchUpTo(Infinity, key)) as string | null;
+  }
+
+  async readableDatabase(key: string): Promise<DatabaseSource | null> {
+    const { remote, deadline } = this.#reading;
+    const found =
+      this.#files.get(key) ?? remote.sizeOf(key) ?? (await this.#fetchUpTo(remote.wholeBytes, key));
+    if (typeof found !== 'number') return found;
+    const object = new GetObjectCommand({ Bucket: this.#bucket, Key: key });
+    const url = await getSignedUrl(this.#s3, object, { expiresIn: RANGE_URL_SECONDS });
+    const onRequest = () => this.#meter.count({ s3Reads: 1 });
+    return remote.open({ key, url, deadline, onRequest }, found);
   }
 
   /** Lambda keeps /tmp from one invocation to the next. */
   dropLocalFiles(): void {
     for (const [key, file] of this.#files) this.#kept?.offer(key, file);
-    if (this.#dir !== undefined) rmSync(this.#dir, { recursive: true, force: true });
+    if (this.#dir !== undefined) {
+      // libsql holds a closed file open until its statements are collected, and so its space.
+      for (const name of readdirSync(this.#dir)) truncateSync(path.join(this.#dir, name));
+      rmSync(this.#dir, { recursive: true, force: true });
+    }
     this.#files.clear();
     this.#dir = undefined;
   }
 
+  /** The path of a local copy, or else the size of a blob that is larger than `mostBytes`. */
+  async #fetchUpTo(mostBytes: number, key: string): Promise<string | number | null> {
+    const kept = this.#files.get(key) ?? this.#kept?.pathOf(key);
+    if (kept !== undefined) return kept;
+    const file = this.#newPath();
+    return this.#download(key, async (body, size) => {
+      if (size > mostBytes) {
+        body.on('error', () => undefined).destroy();
+        return size;
+      }
+      await pipeline(body, createWriteStream(file));
+      this.#files.set(key, file);
+      return file;
+    });
+  }
+
   async #download<Saved>(
     key: string,
-    save: (body: Readable) => Promise<Saved>,
+    save: (body: Readable, size: number) => Promise<Saved>,
   ): Promise<Saved | null> {
     for (let tries = 1; ; tries += 1) {
       this.#meter.count({ s3Reads: 1 });
@@ -141,31 +185,11 @@ export class S3Blobs implements Blobs {
         });
       if (reply === null) return null;
       try {
-        return await save(reply.Body as Readable);
+        return await save(reply.Body as Readable, reply.ContentLength ?? 0);
       } catch (error) {
         if (tries === DOWNLOAD_TRIES) throw error;
       }
     }
-  }
-
-  /** The bucket's lifecycle rule clears the parts of an upload that fails. */
-  async #putInParts(key: string, file: string): Promise<void> {
-    const { UploadId } = await this.#s3.send(new CreateMultipartUploadCommand(this.#objectAt(key)));
-    const upload = { Bucket: this.#bucket, Key: key, UploadId };
-    const Parts = [];
-    for await (const Body of (await fs.open(file)).createReadStream({
-      highWaterMark: PART_BYTES,
-    })) {
-      const PartNumber: number = Parts.length + 1;
-      const { ETag } = await this.#s3.send(
-        new UploadPartCommand({ ...upload, PartNumber, Body: Body as Buffer }),
-      );
-      Parts.push({ PartNumber, ETag });
-    }
-    await this.#s3.send(
-      new CompleteMultipartUploadCommand({ ...upload, MultipartUpload: { Parts } }),
-    );
-    this.#meter.count({ s3Writes: Parts.length + 2 });
   }
 
   #listing(Prefix: string, MaxKeys: number, StartAfter?: string) {

@@ -11,6 +11,7 @@ import { ENV } from './layout.js';
 import { InvocationMeter, type Invocation } from './meter.js';
 import { SqsQueues } from './queues.js';
 import { DynamoRecords } from './records.js';
+import { RemoteDatabases } from './remote/databases.js';
 
 export interface AwsPlatform extends Platform {
   close(): void;
@@ -20,9 +21,14 @@ export interface Opening extends Invocation {
   /** When Lambda will end the invocation. */
   deadline: number;
   keptResults?: KeptResults;
+  /** In place of the deployment's own, which keeps little. */
+  remoteDatabases?: RemoteDatabases;
 }
 
 const DEFAULT_DISK_MB = 512;
+const REMOTE_CACHE_BYTES = 64 * 2 ** 20;
+/** For an answer that says why the reading stopped. */
+const LAST_WORDS_MS = 2 * SECOND;
 const LAMBDA_MAX_MS = 15 * MINUTE;
 
 // The table and the bucket encrypt all they hold. The environment holds the function's own credentials.
@@ -62,6 +68,7 @@ export class AwsDeployment {
   readonly #queues: SqsQueues;
   readonly #dynamo: DynamoDBClient;
   readonly #s3: S3Client;
+  readonly #remoteDatabases = new RemoteDatabases(REMOTE_CACHE_BYTES);
 
   constructor(env: NodeJS.ProcessEnv) {
     this.#env = env;
@@ -97,7 +104,11 @@ export class AwsDeployment {
   /** The ports for one invocation. */
   open(invocation: Opening): AwsPlatform {
     const meter = new InvocationMeter(invocation, process.arch === 'arm64');
-    const blobs = new S3Blobs(this.#s3, this.bucket, meter, invocation.keptResults);
+    const blobs = new S3Blobs(this.#s3, this.bucket, meter, {
+      kept: invocation.keptResults,
+      remote: invocation.remoteDatabases ?? this.#remoteDatabases,
+      deadline: invocation.deadline - LAST_WORDS_MS,
+    });
     const records = new DynamoRecords(this.#dynamo, this.#table, blobs, meter);
     return {
       records,

@@ -23,6 +23,10 @@ export class FileBlobs implements Blobs {
     return this.#store(key, write);
   }
 
+  putStream(key: string, chunks: Iterable<Buffer> | AsyncIterable<Buffer>): Promise<void> {
+    return this.#store(key, (draft) => fs.writeFile(draft, chunks));
+  }
+
   get(key: string): Promise<Buffer | null> {
     return fs.readFile(this.#pathOf(key)).catch(nullIfMissing);
   }

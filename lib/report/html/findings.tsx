@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact';
+import { jsxTemplate } from 'preact/jsx-runtime';
 import type { CheckInfo, Severity } from '../../audit/rows.js';
 import { EvidenceList, Referrers } from './evidence.js';
 import { countOf, formatNumber, inWords } from '../../audit/format.js';
@@ -24,6 +25,7 @@ export function FindingItem(props: {
   groupSeverity: Severity | null;
   children?: ComponentChildren;
 }) {
+  if (props.finding.markup !== undefined) return jsxTemplate([props.finding.markup]);
   const { url, severity, segment, evidence, referrers } = props.finding;
   return (
     <li>

@@ -1,8 +1,12 @@
 import type { VNode } from 'preact';
 import { renderToString } from 'preact-render-to-string';
 import { SEVERITIES, type Finding, type Referrer } from '../../audit/rows.js';
-import { isSuccessStatus } from '../../facts/exchange.js';
-import { mutedGroups, rankedPageCount, signalSample } from '../../results/report-queries.js';
+import {
+  firstServedUrl,
+  mutedGroups,
+  rankedPageCount,
+  signalSample,
+} from '../../results/report-queries.js';
 import type { ResultFile, Sample } from '../../results/result-file.js';
 import { CANONICALS, HREFLANG } from '../../results/schema.js';
 import type { Summary } from '../../results/summary.js';
@@ -14,6 +18,7 @@ import { loadChanges } from './load-changes.js';
 import { loadExtraction } from './load-extraction.js';
 import {
   type FindingGroup,
+  type Rendered,
   type ReportModel,
   type ShownFinding,
   type ShownFix,
@@ -22,6 +27,7 @@ import {
   type UnreadGroup,
 } from './model.js';
 import { PageTableRow } from './page-table.js';
+import { SiteOrigin } from './text.js';
 
 // The counts keep an ordinary report quick. The bytes keep any report under 20 MB: 8 for the
 // pages, 6 shared among the checks that fired, 3 for the lists of gaps and 3 for the rest.
@@ -36,16 +42,27 @@ const SKIPPED = { count: 25, bytes: 60_000 };
 const NOT_URLS = { count: 1000, bytes: 200_000 };
 const LOOKED_UP_REFERRERS = 5;
 
-/** The leading items whose markup fits in `bytes`. */
-function fitting<Item>(items: Iterable<Item>, bytes: number, view: (item: Item) => VNode): Item[] {
+/** The leading items whose markup fits in `bytes`. `keep` is handed the markup of each. */
+function fitting<Item>(
+  items: Iterable<Item>,
+  bytes: number,
+  view: (item: Item) => VNode,
+  keep?: (item: Item, markup: string) => void,
+): Item[] {
   const kept: Item[] = [];
   let left = bytes;
   for (const item of items) {
-    left -= Buffer.byteLength(renderToString(view(item)));
+    const markup = renderToString(view(item));
+    left -= Buffer.byteLength(markup);
     if (left < 0) break;
+    keep?.(item, markup);
     kept.push(item);
   }
   return kept;
+}
+
+function keepMarkup(item: Rendered, markup: string): void {
+  item.markup = markup;
 }
 
 type Checks = ReportModel['checks'];
@@ -88,21 +105,30 @@ function loadFindings(
   summary: Summary,
   checks: Checks,
   shown: Shower,
+  origin: string,
 ): FindingGroup[] {
   const counts = result.findingCountsByCode();
   return Object.entries(summary.findingsByCode).map(([code, total]) => {
     const severity = SEVERITIES.find((each) => (counts.get(code)?.[each] ?? 0) > 0) ?? 'notice';
     const findings = result.findingsOf(code, FINDINGS.countPerCheck).map(shown);
-    const items = fitting(findings, FINDINGS.bytes / counts.size, (finding) => (
-      <FindingItem finding={finding} groupSeverity={severity} />
-    ));
+    const view = (finding: ShownFinding) => (
+      <SiteOrigin.Provider value={origin}>
+        <FindingItem finding={finding} groupSeverity={severity} />
+      </SiteOrigin.Provider>
+    );
+    const items = fitting(findings, FINDINGS.bytes / counts.size, view, keepMarkup);
     const check = checks.get(code);
     if (check === undefined) throw new Error(`The result file does not describe ${code}.`);
     return { check, severity, items, total };
   });
 }
 
-function loadPages(result: ResultFile, { segments }: Summary, checks: Checks): ShownPage[] {
+function loadPages(
+  result: ResultFile,
+  { segments }: Summary,
+  checks: Checks,
+  origin: string,
+): ShownPage[] {
   const segmentPlaces = new Map<string | null, number>(
     segments.map(({ name }, place) => [name, place]),
   );
@@ -114,18 +140,22 @@ function loadPages(result: ResultFile, { segments }: Summary, checks: Checks): S
     for (const page of result.pages()) {
       if (left-- === 0) return;
       const findings = counts.get(page.url) ?? none;
-      yield {
-        ...page,
+      yield Object.assign(page, {
         // The table does not show them, and they can be large.
         extracted: {},
         findings,
         segmentPlace: segmentPlaces.get(page.segment) ?? null,
         relativeRank: page.pageRank === null ? null : page.pageRank * ranked,
         checkTitles: findings.codes.map((code) => checks.get(code)?.title ?? code),
-      };
+      });
     }
   }
-  return fitting(firstPages(), PAGES.bytes, (page) => <PageTableRow page={page} />);
+  const view = (page: ShownPage) => (
+    <SiteOrigin.Provider value={origin}>
+      <PageTableRow page={page} />
+    </SiteOrigin.Provider>
+  );
+  return fitting(firstPages(), PAGES.bytes, view, keepMarkup);
 }
 
 function loadUnread(result: ResultFile): UnreadGroup[] {
@@ -154,22 +184,22 @@ export function loadModel(result: ResultFile): ReportModel {
   const summary = result.summary();
   const checks = new Map(result.checks().map((check) => [check.code, check]));
   const shown = withReferrers(result);
-  const pages = loadPages(result, summary, checks);
-  const home = pages.find(({ status }) => isSuccessStatus(status))?.url ?? summary.site;
+  const home = firstServedUrl(result, PAGES.count) ?? summary.site;
+  const origin = isHttpUrl(home) ? originOf(home) : '';
   return {
     summary,
-    origin: isHttpUrl(home) ? originOf(home) : '',
+    origin,
     checks,
     fixes: loadFixes(result, summary, shown),
     changes: loadChanges(result),
-    findings: loadFindings(result, summary, checks, shown),
+    findings: loadFindings(result, summary, checks, shown, origin),
     muted: mutedGroups(result, MUTED.groups, MUTED.each),
     canonicals: signalSample(result, CANONICALS, SIGNAL_ROWS),
     hreflang: signalSample(result, HREFLANG, SIGNAL_ROWS),
     extraction: loadExtraction(result, summary),
     unread: loadUnread(result),
     skipped: loadSkipped(result),
-    pages,
+    pages: loadPages(result, summary, checks, origin),
     pageCounts: {
       status: result.pageCountsBy('status'),
       depth: result.pageCountsBy('depth'),

@@ -16,7 +16,12 @@ import type { UnreadError } from '../../results/tally.js';
 import type { ChangesModel } from './changes.js';
 import type { ExtractionModel } from './extraction.js';
 
-export interface ShownFinding extends Finding {
+/** Of the items that are many. Their markup is made to be measured, and then not made again. */
+export interface Rendered {
+  markup?: string;
+}
+
+export interface ShownFinding extends Finding, Rendered {
   referrers: Sample<Referrer>;
 }
 
@@ -31,7 +36,7 @@ export interface ShownFix extends Fix {
   shown: ShownFinding[];
 }
 
-export interface ShownPage extends PageRow {
+export interface ShownPage extends PageRow, Rendered {
   findings: FindingCounts;
   /** The titles of the checks that fired on it. */
   checkTitles: string[];

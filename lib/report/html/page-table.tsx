@@ -1,3 +1,4 @@
+import { jsxTemplate } from 'preact/jsx-runtime';
 import { SEVERITIES } from '../../audit/rows.js';
 import { PAGE_SOURCES } from '../../facts/crawl.js';
 import { codeInWords } from './evidence-wording.js';
@@ -93,6 +94,7 @@ function Annotations({ page: { canonical, canonicalStatus, hreflang } }: { page:
 }
 
 export function PageTableRow({ page }: { page: ShownPage }) {
+  if (page.markup !== undefined) return jsxTemplate([page.markup]);
   const { findings } = page;
   const severities = SEVERITIES.filter((severity) => findings[severity] > 0);
   return (

@@ -6,6 +6,7 @@ import { assertMayWrite, type Call } from '../accounts/caller.js';
 import { holdCredit } from '../accounts/credits.js';
 import { analyseAgain } from '../analyse-again.js';
 import { deleteSettledRun } from '../deletion.js';
+import { areTooLargeForARequest, sendOnErrand } from '../errands.js';
 import { Refusal } from '../refusal.js';
 import { restoreRun } from '../retention/archive.js';
 import { runEntries } from '../run-index.js';
@@ -119,7 +120,12 @@ export function analyseAuditAgain(call: Call, runId: string, changes: SettingsIn
 
 /** Brings an archived run's detail back for 30 days. Asking again changes nothing. */
 export function restoreAudit(call: Call, runId: string) {
-  return steer(call, runId, () => restoreRun(call.platform, runId));
+  return steer(call, runId, async (run) => {
+    if (run.archivedAt !== undefined && areTooLargeForARequest(run)) {
+      throw await sendOnErrand(call.platform, runId, { kind: 'restore' });
+    }
+    return restoreRun(call.platform, runId);
+  });
 }
 
 export async function deleteAudit(call: Call, runId: string): Promise<void> {

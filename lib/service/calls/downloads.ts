@@ -1,6 +1,7 @@
 import { outputFilesOf } from '../../report/output-files.js';
 import type { Call } from '../accounts/caller.js';
-import { publishOutput } from '../publish.js';
+import { areTooLargeForARequest, sendOnErrand } from '../errands.js';
+import { publishSettled } from '../publish.js';
 import { publishedPrefixOf } from '../published-files.js';
 import { Refusal } from '../refusal.js';
 import { withResult } from './results.js';
@@ -35,17 +36,27 @@ async function outputOf(call: Call, runId: string) {
 
 type Output = Awaited<ReturnType<typeof outputOf>>;
 
-/** A run that the command line made or analysed again, or that was restored, has none or stale ones. */
-async function ensurePublished({ platform }: Call, { summary, run }: Output, keys: string[]) {
-  const { blobs } = platform;
-  const published = await blobs.get(`${publishedPrefixOf(run.runId)}summary.json`);
-  const sizes = await Promise.all(keys.map((key) => blobs.sizeOf(key)));
-  const isCurrent =
+/** An earlier release did not note in the record that it had published. */
+async function isCurrent({ platform }: Call, { summary, run }: Output): Promise<boolean> {
+  if (run.publishedFrom === run.resultKey) return true;
+  const published = await platform.blobs.get(`${publishedPrefixOf(run.runId)}summary.json`);
+  return (
     published !== null &&
-    JSON.stringify(JSON.parse(published.toString())) === JSON.stringify(summary);
-  if (isCurrent && !sizes.includes(null)) return sizes;
-  await publishOutput(platform, run.runId, run.resultKey);
-  return Promise.all(keys.map((key) => blobs.sizeOf(key)));
+    JSON.stringify(JSON.parse(published.toString())) === JSON.stringify(summary)
+  );
+}
+
+/** A run that the command line made or analysed again, or that was restored, has none or stale ones. */
+async function ensurePublished(call: Call, output: Output, keys: string[]) {
+  const { platform } = call;
+  const { run } = output;
+  const sizesNow = () => Promise.all(keys.map((key) => platform.blobs.sizeOf(key)));
+  const sizes = await sizesNow();
+  if (!sizes.includes(null) && (await isCurrent(call, output))) return sizes;
+  if (areTooLargeForARequest(run))
+    throw await sendOnErrand(platform, run.runId, { kind: 'publish' });
+  await publishSettled(platform, run.runId, run.resultKey);
+  return sizesNow();
 }
 
 export async function listFiles(call: Call, runId: string): Promise<StoredFile[]> {

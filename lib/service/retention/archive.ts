@@ -3,6 +3,7 @@ import { RunStore } from '../../crawl/run/store.js';
 import { parseVersioned, StorageError } from '../../platform/format.js';
 import type { Platform } from '../../platform/ports.js';
 import type { Summary } from '../../results/summary.js';
+import { errandsPrefixOf } from '../errands.js';
 import { Refusal } from '../refusal.js';
 import { readRun } from '../runs.js';
 import { packBlobs, unpackBlobs } from './pack.js';
@@ -32,7 +33,9 @@ export async function archiveRun(platform: Platform, run: RunRecord, summary: Su
   const { runId, resultKey } = run;
   if (resultKey === null) return;
   const keys = [
-    ...(await blobs.list(`results/${runId}/`)),
+    ...(await blobs.list(`results/${runId}/`)).filter(
+      (key) => !key.startsWith(errandsPrefixOf(runId)),
+    ),
     ...(await blobs.list(`journals/${runId}/`)),
   ];
   // Another process may have archived it meanwhile. What that left must not replace its pack.

@@ -1,17 +1,18 @@
-import { createReadStream, createWriteStream, readFileSync, copyFileSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
 import fs from 'node:fs/promises';
-import path from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { parseVersioned, StorageError } from '../../platform/format.js';
 import type { Blobs } from '../../platform/ports.js';
-import { inScratch } from '../scratch.js';
+import { chunksOf, type DatabaseSource } from '../../sqlite/source.js';
 
 // Many blobs as one, since S3 moves no small object to colder storage. Under gzip: the length of
 // a JSON table of contents in four bytes, that table, and the blobs in its order.
 
 const FORMAT_VERSION = 1;
 const LENGTH_BYTES = 4;
+const CHUNK_BYTES = 256 * 1024;
 
 interface Contents {
   blobs: { key: string; bytes: number }[];
@@ -24,10 +25,12 @@ async function pathOf(blobs: Blobs, key: string): Promise<string> {
 }
 
 export async function packBlobs(blobs: Blobs, keys: readonly string[], packKey: string) {
-  const parts: { key: string; file: string; bytes: number }[] = [];
+  const parts: { key: string; file: DatabaseSource; bytes: number }[] = [];
   for (const key of keys) {
-    const file = await pathOf(blobs, key);
-    parts.push({ key, file, bytes: (await fs.stat(file)).size });
+    // A large database is not put on the disk, which the results of several runs would fill.
+    const database = key.endsWith('.sqlite') ? await blobs.readableDatabase?.(key) : null;
+    const file = database ?? (await pathOf(blobs, key));
+    parts.push({ key, file, bytes: (typeof file === 'string' ? await fs.stat(file) : file).size });
   }
   const contents = {
     formatVersion: FORMAT_VERSION,
@@ -36,48 +39,49 @@ export async function packBlobs(blobs: Blobs, keys: readonly string[], packKey: 
   const table = Buffer.from(JSON.stringify(contents));
   const length = Buffer.alloc(LENGTH_BYTES);
   length.writeUInt32BE(table.length);
-  async function* whole() {
+  function* whole() {
     yield Buffer.concat([length, table]);
-    for (const { file } of parts) yield* createReadStream(file);
+    for (const { file } of parts) for (const chunk of chunksOf(file)) yield Buffer.from(chunk);
   }
-  await inScratch(async (dir) => {
-    const file = (name: string) => path.join(dir, name);
-    await pipeline(whole, createGzip(), createWriteStream(file('pack')));
-    await blobs.putFile(packKey, (to) => copyFileSync(file('pack'), to));
+  await pipeline(whole(), createGzip({ chunkSize: CHUNK_BYTES }), (packed) =>
+    blobs.putStream(packKey, packed as AsyncIterable<Buffer>),
+  );
+}
+
+/** Hands out a stream's bytes in stretches of given lengths, each to be read before the next. */
+function stretchesOf(chunks: AsyncIterator<Buffer, undefined>) {
+  let rest: Buffer = Buffer.alloc(0);
+  return async function* next(bytes: number): AsyncGenerator<Buffer> {
+    for (let left = bytes; left > 0;) {
+      const chunk = rest.length > 0 ? rest : (await chunks.next()).value;
+      if (chunk === undefined) throw new StorageError('A pack is shorter than its contents say.');
+      rest = chunk.subarray(left);
+      yield chunk.subarray(0, left);
+      left -= chunk.length;
+    }
+  };
+}
+
+/** Stores each blob of the pack under its old key. Only the pack is on the disk meanwhile. */
+export async function unpackBlobs(blobs: Blobs, packKey: string): Promise<void> {
+  const packed = await pathOf(blobs, packKey);
+  const unpacking = (use: (chunks: AsyncIterable<Buffer>) => Promise<void>) =>
+    pipeline(createReadStream(packed), createGunzip({ chunkSize: CHUNK_BYTES }), use);
+  // Unpacked for nothing first, so that gzip's checksum has passed before anything is stored.
+  await unpacking((chunks) => drain(chunks[Symbol.asyncIterator]())).catch((cause: unknown) => {
+    throw new StorageError(`${packKey} cannot be unpacked: ${(cause as Error).message}`, { cause });
+  });
+  await unpacking(async (stream) => {
+    const chunks = stream[Symbol.asyncIterator]();
+    const next = stretchesOf(chunks);
+    const tableBytes = (await buffer(next(LENGTH_BYTES))).readUInt32BE();
+    const table = (await buffer(next(tableBytes))).toString();
+    const contents = parseVersioned(table, FORMAT_VERSION, packKey) as Contents;
+    for (const { key, bytes } of contents.blobs) await blobs.putStream(key, next(bytes));
+    await drain(chunks);
   });
 }
 
-/** Stores each blob of the pack under its old key. */
-export async function unpackBlobs(blobs: Blobs, packKey: string): Promise<void> {
-  const packed = await pathOf(blobs, packKey);
-  await inScratch(async (dir) => {
-    const file = (name: string) => path.join(dir, name);
-    // Unpacked whole first, so that gzip's checksum has passed before anything is stored.
-    await pipeline(createReadStream(packed), createGunzip(), createWriteStream(file('all'))).catch(
-      (cause: unknown) => {
-        throw new StorageError(`${packKey} cannot be unpacked: ${(cause as Error).message}`, {
-          cause,
-        });
-      },
-    );
-    let start = 0;
-    const next = async (bytes: number) => {
-      const part = file('part');
-      if (bytes === 0) await fs.writeFile(part, '');
-      else
-        await pipeline(
-          createReadStream(file('all'), { start, end: start + bytes - 1 }),
-          createWriteStream(part),
-        );
-      start += bytes;
-      return part;
-    };
-    const tableBytes = readFileSync(await next(LENGTH_BYTES)).readUInt32BE();
-    const table = readFileSync(await next(tableBytes), 'utf8');
-    for (const { key, bytes } of (parseVersioned(table, FORMAT_VERSION, packKey) as Contents)
-      .blobs) {
-      const part = await next(bytes);
-      await blobs.putFile(key, (to) => copyFileSync(part, to));
-    }
-  });
+async function drain(chunks: AsyncIterator<Buffer>): Promise<void> {
+  while ((await chunks.next()).done !== true);
 }

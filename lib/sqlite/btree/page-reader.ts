@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import type { FileBytes } from '../source.js';
 import { geometryOf, HEADER_BYTES, type Geometry } from './format.js';
 
 /** With the code and the words that SQLite has for the same. */
@@ -9,29 +9,28 @@ export function malformed(): Error {
 /** Reads the pages of a database file that nothing writes to. */
 export class PageReader {
   readonly geometry: Geometry;
-  #descriptor: number | null;
+  #file: FileBytes | null;
 
-  constructor(path: string) {
-    this.#descriptor = openSync(path, 'r');
+  constructor(file: FileBytes) {
+    this.#file = file;
     const header = Buffer.alloc(HEADER_BYTES);
-    readSync(this.#descriptor, header);
+    file.read(header, 0);
     const geometry = geometryOf(header);
-    const pageCount = Math.floor(fstatSync(this.#descriptor).size / geometry.pageBytes);
-    this.geometry = { ...geometry, pageCount };
+    this.geometry = { ...geometry, pageCount: Math.floor(file.size / geometry.pageBytes) };
   }
 
   /** Fills `into` with this page and those after it. Returns how many there were. */
   read(number: number, into: Buffer): number {
-    if (this.#descriptor === null) throw new Error('The database is closed.');
+    if (this.#file === null) throw new Error('The database is closed.');
     const { pageBytes, pageCount } = this.geometry;
     if (number < 2 || number > pageCount) throw malformed();
-    const bytes = readSync(this.#descriptor, into, 0, into.length, (number - 1) * pageBytes);
+    const bytes = this.#file.read(into, (number - 1) * pageBytes);
     if (bytes < pageBytes) throw malformed();
     return Math.floor(bytes / pageBytes);
   }
 
   close(): void {
-    if (this.#descriptor !== null) closeSync(this.#descriptor);
-    this.#descriptor = null;
+    this.#file?.close();
+    this.#file = null;
   }
 }

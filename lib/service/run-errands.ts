@@ -1,0 +1,33 @@
+import { isSettled, type RunRecord } from '../crawl/run/record.js';
+import { RunStore } from '../crawl/run/store.js';
+import type { Platform } from '../platform/ports.js';
+import { compareRuns } from './comparison.js';
+import { errandAt, errandsPrefixOf, type Errand } from './errands.js';
+import { publishSettled } from './publish.js';
+import { restoreRun } from './retention/archive.js';
+
+/** One that no longer makes sense is done. */
+async function carryOut(platform: Platform, run: RunRecord, errand: Errand): Promise<void> {
+  if (errand.kind === 'restore') {
+    await restoreRun(platform, run.runId);
+    return;
+  }
+  const { runId, resultKey, archivedAt } = run;
+  if (resultKey === null || archivedAt !== undefined) return;
+  if (errand.kind !== 'compare') return publishSettled(platform, runId, resultKey);
+  const before = await new RunStore(platform, errand.beforeId).read();
+  if (!before?.resultKey || before.archivedAt !== undefined) return;
+  (await compareRuns(platform, before, run)).close();
+}
+
+/** Does the first errand that an ended run is owed, and sends for the next. Safe to repeat. */
+export async function runErrand(platform: Platform, runId: string): Promise<void> {
+  const run = await new RunStore(platform, runId).read();
+  if (run === null || !isSettled(run)) return;
+  const [key, ...others] = await platform.blobs.list(errandsPrefixOf(runId));
+  if (key === undefined) return;
+  const stored = await errandAt(platform, key);
+  if (stored !== null) await carryOut(platform, run, stored.errand);
+  await platform.blobs.remove(key);
+  if (others.length > 0) await platform.queue.send({ runId, step: 'analysis' });
+}
