@@ -42,6 +42,7 @@ describeInBrowser('the report in the web app', (browser) => {
 
     app = await openApp(browser(), server.url, key, `/audits/${runs.shop.runId}`);
     app.page.setDefaultTimeout(20000); //TMP
+    app.allow(/status of 400/);
     downloads = scratchDir();
     const session = await browser().target().createCDPSession();
     await session.send('Browser.setDownloadBehavior', {
@@ -65,7 +66,8 @@ describeInBrowser('the report in the web app', (browser) => {
     return app.page.$$eval(selector, (all) => all.map((each) => each.textContent.trim()));
   };
   const firstCells = () => texts('.report-view tbody td:first-child > .url');
-  const address = () => Object.fromEntries(new URL(app.page.url()).searchParams);
+  const address = async () =>
+    Object.fromEntries(new URLSearchParams(await app.page.evaluate(() => location.search)));
   async function saved(name) {
     const file = path.join(downloads, name);
     while (!fs.existsSync(file)) await new Promise((resolve) => setTimeout(resolve, 20));
@@ -133,8 +135,8 @@ describeInBrowser('the report in the web app', (browser) => {
     await app.fill('Field', 'extracted.price');
     await app.fill('Test', 'has a value');
     await app.click('Add');
-    expect(address()).toMatchObject({ extractedPresent: 'price', sort: 'url' });
-    await app.visit(app.page.url().slice(server.url.length));
+    expect(await address()).toMatchObject({ extractedPresent: 'price', sort: 'url' });
+    await app.page.reload();
     expect(await texts('tbody td:last-child')).toEqual(['9 Euro', MARKUP]);
     await inspect('pages-filtered');
     await app.click('Export CSV');
@@ -144,7 +146,6 @@ describeInBrowser('the report in the web app', (browser) => {
       [odd.oddUrl, `'=1+1 ${MARKUP}`, MARKUP],
     ]);
 
-    app.allow(/status of 400/);
     await go(runs.odd, '/pages?colour=red');
     await app.see('There is no parameter "colour"');
     await app.click('Remove: Colour: red');
@@ -205,8 +206,7 @@ describeInBrowser('the report in the web app', (browser) => {
     await inspect('structure');
     await go(runs.odd, '/structure');
     await app.page.focus('[aria-label="The site’s structure"]');
-    const focused = () =>
-      app.page.evaluate(() => document.activeElement.getAttribute('aria-label'));
+    const focused = () => app.page.evaluate(() => document.activeElement.firstChild.textContent);
     await app.page.keyboard.press('Tab');
     expect(await focused()).toContain(odd.site.origin);
     await app.page.keyboard.press('Tab');
@@ -239,7 +239,7 @@ describeInBrowser('the report in the web app', (browser) => {
     await app.fill('From', runs.first.runId);
     await app.click('Title changed 1');
     await app.see('Second call → Renamed call');
-    expect(address()).toEqual({ baseline: runs.first.runId, kind: 'title' });
+    expect(await address()).toEqual({ baseline: runs.first.runId, kind: 'title' });
     await inspect('changes');
 
     await go(runs.odd, '/trends');
@@ -287,7 +287,7 @@ describeInBrowser('the report in the web app', (browser) => {
     expect((await saved('sitemaps.zip')).includes('sitemap-1.xml')).toBe(true);
   });
 
-  test('extends a partial audit, restores an archived one, and shows an indexability audit', async () => {
+  test('has views for an archived, a partial, an expired and an indexability audit', async () => {
     const { platform } = server.service;
     const partial = await audited(ask, { startUrls: [shop.origin], maxPages: 3 });
     await archiveRun(platform, await readRun(platform, partial.runId), partial);
@@ -301,6 +301,11 @@ describeInBrowser('the report in the web app', (browser) => {
     await app.fill('Pages in all', '5');
     await app.click('Extend');
     await app.see('It crawled 5 of');
+
+    await platform.blobs.removeAll(`results/${partial.runId}/`);
+    await go(partial);
+    await app.see('Its result has expired or was removed');
+    await inspect('no-report');
 
     await go(runs.sample);
     await app.see('Baseline created');

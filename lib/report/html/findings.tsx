@@ -23,6 +23,7 @@ export const NATURES: Record<CheckInfo['nature'], { label: string; note: string 
 export function FindingItem(props: {
   finding: ShownFinding;
   groupSeverity: Severity | null;
+  /** Between the URL and its evidence. */
   children?: ComponentChildren;
 }) {
   if (props.finding.markup !== undefined) return jsxTemplate([props.finding.markup]);
@@ -39,10 +40,10 @@ export function FindingItem(props: {
           </>
         )}
       </p>
+      {props.children}
       <EvidenceList evidence={evidence} />
       {/* Where the check itself names the referrers, they are what has to be edited. */}
       <Referrers referrers={referrers} open={evidence.linkedFrom !== undefined} />
-      {props.children}
     </li>
   );
 }

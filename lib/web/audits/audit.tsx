@@ -21,7 +21,7 @@ export function AuditView({ runId }: { runId: string }) {
   return (
     <LoadedPage data={data} what="audit">
       {(audit) =>
-        audit.hasResult ? (
+        audit.hasResult || audit.progress === null ? (
           <AuditReport runId={runId} />
         ) : (
           <LiveRun audit={audit} reload={data.reload} />

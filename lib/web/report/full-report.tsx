@@ -1,5 +1,5 @@
 import type { ComponentChildren, FunctionComponent } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { formatNumber } from '../../audit/format.js';
 import { InApp } from '../../report/html/surroundings.js';
 import { SiteOrigin } from '../../report/html/text.js';
@@ -81,6 +81,12 @@ async function loadOutline(runId: string, signal: AbortSignal): Promise<Outline>
 function ViewTabs({ outline }: { outline: Outline }) {
   const { summary } = useRun();
   const href = useHref();
+  const shown = useViewName();
+  // On a narrow screen the tabs scroll sideways.
+  useLayoutEffect(() => {
+    const tab = document.querySelector<HTMLElement>('.report > .tabs > [aria-current]');
+    tab?.parentElement?.scrollTo({ left: tab.offsetLeft - innerWidth / 3 });
+  }, [shown]);
   const tabs = [...VIEWS]
     .filter(([, { hasTab }]) => hasTab?.(summary) ?? true)
     .map(([name, { title, count }]) => {
@@ -93,16 +99,26 @@ function ViewTabs({ outline }: { outline: Outline }) {
       return [text, href(name)] as const;
     });
   return (
-    <LinkTabs
-      label="Report"
-      tabs={tabs}
-      current={useViewName() === 'page' ? href('pages') : undefined}
-    />
+    <LinkTabs label="Report" tabs={tabs} current={shown === 'page' ? href('pages') : undefined} />
   );
 }
 
 function useViewName(): string {
   return useLocation().path.split('/').slice(3).filter(Boolean).join('/');
+}
+
+/** These parameters name what a view is of. The link that changed one is gone, with its focus. */
+function useLanding() {
+  const { query } = useLocation();
+  const subject = ['url', 'code', 'fixId', 'section'].map((name) => query.get(name));
+  const landing = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    // A filter or a tab that set it still has the focus.
+    if (document.activeElement?.closest('.tabs, .filters')) return;
+    landing.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [JSON.stringify(subject)]);
+  return landing;
 }
 
 /** `children` come above every view. */
@@ -112,6 +128,7 @@ export function FullReport({ children }: { children: ComponentChildren }) {
   const data = useData((signal) => loadOutline(runId, signal), [runId, edition], { keep: true });
   const surroundings = useMemo(() => surroundingsOf(runId), [runId]);
   const view = VIEWS.get(useViewName());
+  const landing = useLanding();
   const origin = data.value?.breakdown.origin ?? '';
   const actions = <Button onClick={() => print()}>Print</Button>;
   return (
@@ -123,7 +140,7 @@ export function FullReport({ children }: { children: ComponentChildren }) {
               <SiteOrigin.Provider value={origin}>
                 <div class="report">
                   <ViewTabs outline={outline} />
-                  <div class="report-view">
+                  <div class="report-view" ref={landing} tabIndex={-1}>
                     {children}
                     {view === undefined ? (
                       <Empty title="The report has no such view">

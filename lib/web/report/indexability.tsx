@@ -46,7 +46,7 @@ function Findings({ isSampled }: { isSampled: boolean }) {
           <ul class="findings">
             {findings.map((finding) => (
               <FindingItem finding={asShown({ ...finding, segment: null })} groupSeverity={null}>
-                <p class="muted">
+                <p>
                   <Crawled text={finding.message} />
                 </p>
               </FindingItem>

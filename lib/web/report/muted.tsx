@@ -66,7 +66,7 @@ function MutedFindings() {
           <ul class="findings">
             {findings.map((finding) => (
               <FindingItem finding={asShown(finding)} groupSeverity={null}>
-                <p class="muted">
+                <p>
                   {checks.get(finding.code)?.title ?? finding.code}. Muted because:{' '}
                   <Crawled text={finding.reason} />
                 </p>

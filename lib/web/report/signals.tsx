@@ -84,7 +84,7 @@ export function HreflangView() {
       </Empty>
     );
   }
-  const columns = asColumns(hreflangColumns(checks), ['Page', 'Alternate', 'Problems']);
+  const columns = asColumns(hreflangColumns(checks), ['Page', 'Language', 'Alternate', 'Problems']);
   return (
     <Section
       title="Hreflang"

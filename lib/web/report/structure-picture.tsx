@@ -26,10 +26,10 @@ interface Placed extends Node {
 
 export function labelOf({ name, url, onlyPage }: Section): string {
   if (name.includes('//')) return name;
-  if (name !== '') return `/${readableUrl(name)}`;
+  if (name !== '') return readableUrl(`/${name}${onlyPage?.slice(url.length) ?? ''}`);
   if (url === '') return 'All hosts';
   const page = url.split('/').length === 3 ? 'Home page' : 'Its own page';
-  return onlyPage === null ? `${page}, in variants` : page;
+  return onlyPage === null ? `${page} and variants` : page;
 }
 
 /** A part leads to its own picture, unless it is one page or has nothing below it. */
@@ -113,7 +113,6 @@ function Box({ node: { label, href, pages, health, level, y } }: { node: Placed 
       height={NODE_HEIGHT}
       class={HEALTH_LOOKS[worst].tone}
     >
-      <title>{description}</title>
       <rect class="box" width="100%" height="100%" rx="6" />
       <text class="name" x="10" y="18">
         {clipMiddle(label.replace(/^https:\/\//, ''), 28)}
@@ -134,14 +133,12 @@ function Box({ node: { label, href, pages, health, level, y } }: { node: Placed 
       <rect class="ring" width="100%" height="100%" rx="6" />
     </svg>
   );
-  return href === null ? (
-    <g role="img" aria-label={description}>
+  const Holder = href === null ? 'g' : 'a';
+  return (
+    <Holder {...(href === null ? { role: 'img' } : { href })}>
+      <title>{description}</title>
       {box}
-    </g>
-  ) : (
-    <a href={href} aria-label={description}>
-      {box}
-    </a>
+    </Holder>
   );
 }
 

@@ -1,4 +1,3 @@
-import { useEffect, useRef } from 'preact/hooks';
 import { countOf, formatNumber, readableUrl } from '../../audit/format.js';
 import { Crawled } from '../../report/html/text.js';
 import { HEALTHS } from '../../results/page-health.js';
@@ -80,13 +79,6 @@ export function StructureView() {
   const asked = useParameter('section');
   const data = useResult('structure', { section: asked });
   const href = useHref();
-  const top = useRef<HTMLDivElement>(null);
-  const shown = useRef(asked);
-  // The link that had the focus is gone with its picture.
-  useEffect(() => {
-    if (shown.current !== asked) top.current?.focus();
-    shown.current = asked;
-  }, [asked]);
   return (
     <Section
       title="Structure"
@@ -100,7 +92,7 @@ export function StructureView() {
       }
     >
       <HealthPatterns />
-      <div class="stack close landing" ref={top} tabIndex={-1}>
+      <div class="stack close">
         {asked && <Trail section={asked} />}
         <Loaded data={data}>
           {(section) =>
