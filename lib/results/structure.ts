@@ -38,10 +38,15 @@ function noPages(firstPage = ''): Tally {
 /** The names of the parts that lead from a section to one of its pages. */
 function namesBetween(section: string, url: string): string[] {
   const start = section === '' ? originOf(url) : section;
-  const [path = ''] = url.slice(start.length).split('?', 1);
-  const segments = path.split('/', MOST_PARTS.length + 1).slice(1);
-  const names = [...(section === '' ? [start] : []), ...segments, ''];
-  return names.slice(0, Math.min(MOST_PARTS.length, names.indexOf('') + 1));
+  const names = section === '' ? [start] : [];
+  const end = url.includes('?') ? url.indexOf('?') : url.length;
+  for (let from = start.length + 1; names.length < MOST_PARTS.length && names.at(-1) !== '';) {
+    const slash = url.indexOf('/', from);
+    const to = slash === -1 ? end : Math.min(slash, end);
+    names.push(url.slice(from, to));
+    from = to + 1;
+  }
+  return names;
 }
 
 function tallyOf({ database }: ResultFile, section: string): Tally {
@@ -70,7 +75,9 @@ function tallyOf({ database }: ResultFile, section: string): Tally {
   return root ?? noPages();
 }
 
-function byWeight([name, one]: [string, Tally], [otherName, other]: [string, Tally]): number {
+type Part = [name: string, tally: Tally];
+
+function byWeight([name, one]: Part, [otherName, other]: Part): number {
   return (
     other.pages - one.pages ||
     other.health.error - one.health.error ||
@@ -79,20 +86,32 @@ function byWeight([name, one]: [string, Tally], [otherName, other]: [string, Tal
   );
 }
 
+/** A folder can have 100,000 parts, which need not all be sorted. */
+function heaviest(parts: Iterable<Part>, most: number): Part[] {
+  const kept: Part[] = [];
+  for (const part of parts) {
+    const place = kept.findLastIndex((each) => byWeight(each, part) < 0) + 1;
+    if (place === most) continue;
+    kept.splice(place, 0, part);
+    if (kept.length > most) kept.pop();
+  }
+  return kept;
+}
+
 function sectionOf(url: string, name: string, tally: Tally, level: number): Section {
   const { pages, health, firstPage } = tally;
-  const sorted = level > 0 && pages === 1 ? [] : [...(tally.parts ?? [])].sort(byWeight);
-  const left = sorted.splice(MOST_PARTS[level] ?? 0);
-  const rest = { parts: left.length, pages: 0, health: noPages().health };
-  for (const [, part] of left) {
-    rest.pages += part.pages;
-    for (const each of HEALTHS) rest.health[each] += part.health[each];
+  const all = level > 0 && pages === 1 ? null : tally.parts;
+  const listed = heaviest(all ?? [], MOST_PARTS[level] ?? 0);
+  const rest = { parts: (all?.size ?? 0) - listed.length, pages, health: { ...health } };
+  for (const [, part] of listed) {
+    rest.pages -= part.pages;
+    for (const each of HEALTHS) rest.health[each] -= part.health[each];
   }
-  const parts = sorted.map(([part, below]) =>
+  const parts = listed.map(([part, below]) =>
     sectionOf([url, part].filter(Boolean).join('/'), part, below, level + 1),
   );
   const onlyPage = pages === 1 ? firstPage : null;
-  return { url, name, pages, health, onlyPage, parts, rest: left.length > 0 ? rest : null };
+  return { url, name, pages, health, onlyPage, parts, rest: rest.parts > 0 ? rest : null };
 }
 
 /** All that sort between two URLs of one origin have that origin too. */
