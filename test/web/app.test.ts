@@ -59,7 +59,8 @@ describeInBrowser('the web app', (browser) => {
 
   test('leads from the printed link to a scheduled project with two compared runs', async () => {
     const site = await serveSite({ ...smallSite(), '/cups': htmlPage(ESCAPED, ['/']) });
-    app = await openApp(browser(), server.link, undefined, '');
+    app = await openApp(browser(), server.url);
+    await app.page.goto(server.link);
     await inspect('empty', 'No projects yet');
     expect(app.page.url()).toBe(`${server.url}/`);
 
@@ -205,7 +206,7 @@ describeInBrowser('the web app', (browser) => {
   });
 
   test("refuses one list's cursor in another", async () => {
-    const lists = ['/audits?', '/audits?project=Tea shop&', '/credits/ledger?', '/crawl-log?'];
+    const lists = ['/audits?', '/audits?project=Tea%20shop&', '/credits/ledger?', '/crawl-log?'];
     for (const from of lists) {
       const { nextCursor } = await read(`${from}limit=1`);
       for (const to of [...lists, '/projects?', '/schedules?']) {

@@ -1,7 +1,7 @@
 import { useEventValue } from '../use-event-value.js';
 
 const ITEM = 'legwork.key';
-const IN_FRAGMENT = /^#key=(\w+)$/;
+const IN_FRAGMENT = /^#key=(\w+)/;
 
 export const storedKey = () => localStorage.getItem(ITEM);
 
