@@ -5,6 +5,8 @@ import type { Site } from './site/site.js';
 const LOST: Record<PageCut, string> = {
   links: 'more links and files than are read of one page, so the later ones were not followed',
   'long-urls': 'URLs too long for a server to take, which were left out',
+  metadata:
+    'so many canonicals, alternates, descriptions or robots tags that only the first were read',
   images: 'so many images that only the first were checked for alt text and dimensions',
   media: 'so many videos, frames and fonts that only the first were checked',
   headings: 'so many headings that only the first were read',

@@ -212,6 +212,7 @@ test('every transfer that stalls or breaks is named, and nothing else is lost or
     expect.stringMatching(/reset\.rss could not be read: cut-short/),
     expect.stringMatching(/entities\.rss could not be read: .*document type/),
     expect.stringMatching(/^3 sitemaps .*drips\.xml \(timeout\).*\(cut-short\).*\(undecodable\)/),
+    expect.stringMatching(/2 PDFs could not be read/),
   ]);
 
   for (const each of closed) {

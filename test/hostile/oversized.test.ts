@@ -93,7 +93,10 @@ async function expectBombsDefused(limits, cap) {
     'LINKED_URL_BLOCKED_BY_ROBOTS',
     'ROBOTS_TXT_TOO_LARGE',
   ]);
-  expect(audit.summary.notes).toEqual([expect.stringMatching(/endless\.rss .*too large/)]);
+  expect(audit.summary.notes).toEqual([
+    expect.stringMatching(/endless\.rss .*too large/),
+    expect.stringMatching(/2 PDFs could not be read/),
+  ]);
 }
 
 test('bombs and endless bodies stop at their limits', () =>

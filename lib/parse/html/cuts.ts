@@ -15,6 +15,7 @@ export function withCuts(
   const cuts: PageCut[] = [];
   if (page.links.isCut || resolver.hasGivenUp()) cuts.push('links');
   if (resolver.metOverlongUrl) cuts.push('long-urls');
+  if (page.metadata.isCut) cuts.push('metadata');
   if (markup.images?.length === MAX_IMAGES) cuts.push('images');
   if (markup.media?.length === MAX_MEDIA) cuts.push('media');
   if (page.h1.length === MAX_H1 || page.h2.length === MAX_H2) cuts.push('headings');

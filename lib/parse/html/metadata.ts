@@ -13,6 +13,8 @@ import { MAX_EXCERPT_LENGTH, MAX_TEXT_LENGTH, tidy } from './text.js';
 
 const MAX_LANG_LENGTH = 100;
 const MAX_LISTED = 20;
+/** Of each kind. Checks compare a page's canonicals and alternates with one another. */
+const MAX_DECLARATIONS = 2000;
 const OTHER_AGENT =
   /^(?:googlebot-(?:news|image|video)|adsbot-google|applebot|baiduspider|bingbot|duckduckbot|msnbot|slurp|yandex)$/;
 const ICON_REL = /^(?:icon|apple-touch-icon(?:-precomposed)?)$/;
@@ -40,6 +42,7 @@ export class Metadata {
   readonly otherRobots: NonNullable<MarkupFacts['otherRobots']> = [];
   readonly icons: string[] = [];
   readonly policies: string[] = [];
+  isCut = false;
   hasXmlLang = false;
   viewport = '';
   hasMobileAlternate = false;
@@ -80,7 +83,7 @@ export class Metadata {
       this.#addDescription(tidy(content(), MAX_TEXT_LENGTH), tag.get(ATTRIBUTE.lang) ?? '');
     } else if (name === 'robots' || name === 'googlebot') {
       const rules = metaRobotsRules(content());
-      if (rules.length > 0) this.directives.push({ source: `meta ${name}`, rules });
+      if (rules.length > 0) this.#keep(this.directives, { source: `meta ${name}`, rules });
     } else if (name === 'viewport') {
       const joined = this.viewport === '' ? content() : `${this.viewport},${content()}`;
       this.viewport = tidy(joined, MAX_EXCERPT_LENGTH);
@@ -102,7 +105,7 @@ export class Metadata {
     const href = tag.get(ATTRIBUTE.href);
     if (rel.includes('canonical')) {
       const isQualified = CANONICAL_QUALIFIERS.some((name) => tag.has(ATTRIBUTE[name]));
-      this.canonicals.push({ place, href, isQualified, offset: tag.offset });
+      this.#keep(this.canonicals, { place, href, isQualified, offset: tag.offset });
       this.#outline.noteHeadElement('canonical');
     }
     if (rel.includes('alternate')) this.#readAlternate(tag, href, place === 'body');
@@ -120,6 +123,13 @@ export class Metadata {
     if (rel.includes('prev') || rel.includes('previous')) this.prev ??= href;
   }
 
+  #keep<Item>(items: Item[], item: NoInfer<Item>): boolean {
+    const hasRoom = items.length < MAX_DECLARATIONS;
+    if (hasRoom) items.push(item);
+    else this.isCut = true;
+    return hasRoom;
+  }
+
   #readAlternate(tag: Tag, href: string | null, isInBody: boolean): void {
     const media = tag.get(ATTRIBUTE.media);
     if (href && media !== null && SMALL_SCREEN.test(media)) this.hasMobileAlternate = true;
@@ -128,13 +138,14 @@ export class Metadata {
     );
     if (hreflang === null) return;
     this.#outline.noteHeadElement('hreflang');
-    this.hreflangs.push({ hreflang, href: href ?? '', isInBody, hasMedia: media !== null });
-    if (href !== null && !isInBody && media === null) this.alternates.push({ hreflang, href });
+    this.#keep(this.hreflangs, { hreflang, href: href ?? '', isInBody, hasMedia: media !== null });
+    if (href !== null && !isInBody && media === null)
+      this.#keep(this.alternates, { hreflang, href });
   }
 
   #addDescription(description: string, lang: string): void {
     if (description === '') return;
-    this.descriptions.push(description);
+    if (!this.#keep(this.descriptions, description)) return;
     this.#outline.noteHeadElement('description');
     const key = lang.trim().toLowerCase();
     this.#descriptionsByLang.set(

@@ -39,6 +39,19 @@ test('texts are cut to length, between characters', () => {
   expect(links[0].text).toBe(long.slice(0, 199));
 });
 
+test.each([
+  ['links', '<a href=/>', 250_001],
+  ['metadata', '<link rel=canonical href=/@>', 2001],
+  ['images', '<img src=/@>', 1001],
+  ['media', '<video src=/@></video>', 201],
+  ['headings', '<h2>@</h2>', 1001],
+  ['structured-data', '<script type=application/ld+json>{}</script>', 201],
+])('a page with too many %s says so', (cut, tag, count) => {
+  const markup = Array.from({ length: count }, (_, index) => tag.replace('@', index)).join('');
+  expect(read(markup).html.markup.cuts).toEqual([cut]);
+  expect(read(tag).html.markup.cuts).toBeUndefined();
+});
+
 test('a long base does not multiply into more text than fits in memory', () => {
   const { linkTargets } = read(
     `<base href=/${'a'.repeat(15_000)}/>${numbered((index) => `<a href=${index}>`)}`,
