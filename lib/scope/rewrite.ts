@@ -17,11 +17,17 @@ export interface Rewritten {
 
 /** Letters change, and percent-escapes keep their spelling. */
 function lowerCase(url: string): string {
-  return url.replace(/(?:%[0-9a-fA-F]{2})+|[A-Z]/g, (text) => {
+  return url.replace(/(?:%[0-9a-fA-F]{2})+|[A-Z]/g, (text, at: number) => {
     if (!text.startsWith('%')) return text.toLowerCase();
     try {
       const letters = decodeURIComponent(text);
-      return letters === letters.toLowerCase() ? text : encodeURIComponent(letters.toLowerCase());
+      const lower = letters.toLowerCase();
+      if (lower === letters) return text;
+      // After a stray percent sign, a bare digit would complete an escape that was never written.
+      const mayJoin = url[at - 1] === '%' || url[at - 2] === '%';
+      return mayJoin
+        ? Buffer.from(lower).toString('hex').toUpperCase().replace(/../g, '%$&')
+        : encodeURIComponent(lower);
     } catch {
       return text;
     }

@@ -93,6 +93,12 @@ export function fuzzUrls() {
       }),
     ));
 
+  test.each([
+    ['https://shop.test/%4%31%C3%89', 'https://shop.test/%4%31%C3%A9'],
+    ['https://shop.test/a/b/..;jsessionid=1/c', 'https://shop.test/a/c'],
+    ['http://;jsessionid=1/', 'http://;jsessionid=1/'],
+  ])('%s is rewritten to %s', (written, url) => expect(rewrite(written).url).toBe(url));
+
   test('any text is a pattern or an input error, and an exact pattern matches its URL', () =>
     holds(
       fc.property(

@@ -2,8 +2,10 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from '@jest/globals';
 import { limitsReference, unlistedLimits } from '../../scripts/limits/reference.mjs';
 
+const page = limitsReference();
+
 test('docs/limits.md has the figures of the source: if not, run npm run docs', () => {
-  expect(readFileSync('docs/limits.md', 'utf8')).toBe(limitsReference());
+  expect(readFileSync('docs/limits.md', 'utf8')).toBe(page);
 });
 
 test('every constant that is named like a limit is in scripts/limits/page.md', () => {
@@ -16,5 +18,5 @@ test.each([
   ['Redirects of robots.txt', '5'],
   ['A sitemap or feed, unpacked', '50 MiB'],
 ])('%s is read as far as its standard asks', (limit, value) => {
-  expect(limitsReference()).toContain(`| ${limit} | ${value} |`);
+  expect(page).toContain(`| ${limit} | ${value} |`);
 });

@@ -27,7 +27,7 @@ export function endless(opening, more, type = HTML, { status = 200, ...headers }
 }
 
 function dripInto(stream, drop) {
-  const timer = setInterval(() => stream.write(drop), 200);
+  const timer = setInterval(() => stream.write(drop), 200).unref();
   stream.on('close', () => clearInterval(timer));
 }
 

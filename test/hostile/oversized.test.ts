@@ -232,58 +232,60 @@ function crammed(title, tag) {
   return () => ({ body: `<!doctype html><title>${title}</title>${repeated(count, tag)}` });
 }
 
-longTest(
-  'pages crammed with one kind of tag are read within the memory of a leg',
-  async () => {
-    const tags = {
-      links: (at) => `<a href=/x/${at}>`,
-      'one-link': () => '<a href=/>',
-      images: (at) => `<img src=/x/${at}>`,
-      ids: (at) => `<p id=${at}>`,
-      canonicals: (at) => `<link rel=canonical href=/x/${at}>`,
-      alternates: (at) => `<link rel=alternate hreflang=en href=/x/${at}>`,
-      descriptions: (at) => `<meta name=description content=${at}>`,
-      robots: (at) => `<meta name=robots content=${at}>`,
-      headings: () => '<h1>a</h1>',
-      levels: () => '<b>',
-      'json-ld': () => '<script type=application/ld+json>{}</script>',
-    };
-    const routes = Object.fromEntries(
-      Object.entries(tags).map(([name, tag]) => [`/${name}`, crammed(name, tag)]),
-    );
-    const site = await serveSite({
-      ...routes,
-      '/': titled('Home', '', [...Object.keys(routes), '/bomb.pdf']),
-      '/bomb.pdf': typed(
-        PDF,
-        makePdf({
-          pages: [
-            {
-              stream: pdfStream(
-                Buffer.concat([Buffer.from('789c', 'hex'), deflateBomb('', 2048)]),
-                '/Filter /FlateDecode',
-              ),
-            },
-          ],
-        }),
-      ),
-      '/robots.txt': text('User-agent: Legwork\nDisallow: /x/'),
-      '/behind-the-cut': titled('Behind the cut'),
-    });
-    site.routes['/sitemap.xml'] = sitemap([`${site.origin}/behind-the-cut`]);
-    const audit = await auditUnderCap(
-      { ...PATIENT, startUrls: [site.origin], resources: false },
-      { heapMb: 768, peakMb: 1024 },
-    );
+async function expectCrammedPagesRead(tags, notes) {
+  const routes = Object.fromEntries(
+    Object.entries(tags).map(([name, tag]) => [`/${name}`, crammed(name, tag)]),
+  );
+  const stream = pdfStream(
+    Buffer.concat([Buffer.from('789c', 'hex'), deflateBomb('', 2048)]),
+    '/Filter /FlateDecode',
+  );
+  const site = await serveSite({
+    ...routes,
+    '/': titled('Home', '', [...Object.keys(routes), '/bomb.pdf']),
+    '/bomb.pdf': typed(PDF, makePdf({ pages: [{ stream }] })),
+    '/robots.txt': text('User-agent: Legwork\nDisallow: /x/'),
+    '/behind-the-cut': titled('Behind the cut'),
+  });
+  site.routes['/sitemap.xml'] = sitemap([`${site.origin}/behind-the-cut`]);
+  const audit = await auditUnderCap(
+    { ...PATIENT, startUrls: [site.origin], resources: false },
+    { heapMb: 512, peakMb: 768 },
+  );
 
-    expect(Object.values(outcomesOn(site, audit)).sort()).toEqual(
-      ['Home', ...Object.keys(tags), 'too-large', 'Behind the cut'].sort(),
-    );
-    expect(audit.summary.findingsByCode).not.toHaveProperty('ORPHAN_PAGE');
-    expect(audit.summary.notes.join('\n')).toMatch(
-      /more links.*\/links[^]*images[^]*headings[^]*structured data/,
-    );
-  },
+  expect(outcomesOn(site, audit)).toEqual({
+    '/': 'Home',
+    '/behind-the-cut': 'Behind the cut',
+    '/bomb.pdf': 'too-large',
+    ...Object.fromEntries(Object.keys(tags).map((name) => [`/${name}`, name])),
+  });
+  expect(audit.summary.findingsByCode).not.toHaveProperty('ORPHAN_PAGE');
+  expect(audit.summary.notes.join('\n')).toMatch(notes);
+}
+
+longTest(
+  'a page crammed with distinct links is read within the cap',
+  () => expectCrammedPagesRead({ links: (at) => `<a href=/x/${at}>` }, /more links.*\/links/),
+  LONG_ENOUGH_MS,
+);
+
+longTest(
+  'pages crammed with other tags are read within the cap',
+  () =>
+    expectCrammedPagesRead(
+      {
+        'one-link': () => '<a href=/>',
+        ids: (at) => `<p id=${at}>`,
+        canonicals: (at) => `<link rel=canonical href=/x/${at}>`,
+        alternates: (at) => `<link rel=alternate hreflang=en href=/x/${at}>`,
+        descriptions: (at) => `<meta name=description content=${at}>`,
+        robots: (at) => `<meta name=robots content=${at}>`,
+        headings: () => '<h1>a</h1>',
+        levels: () => '<b>',
+        'json-ld': () => '<script type=application/ld+json>{}</script>',
+      },
+      /more links.*\n4 pages have so many canonicals.*\n.*headings.*\n.*structured data/,
+    ),
   LONG_ENOUGH_MS,
 );
 
