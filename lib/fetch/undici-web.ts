@@ -15,6 +15,7 @@ import { addressesOf, systemNetwork, type Network } from './network.js';
 import { endpointOf, Route } from './route.js';
 import { StallWatch } from './stall-watch.js';
 import { Transfer, type TransferEnd } from './transfer.js';
+import { Turns } from './turns.js';
 import { postGuarded } from './webhook.js';
 
 const NO_LONGER_WANTED = new Error('The response is no longer wanted');
@@ -35,6 +36,7 @@ function pathOf(url: string): string {
 class UndiciClient implements HttpClient {
   readonly #route: Route;
   readonly #stalls = new StallWatch();
+  readonly #turns = new Turns();
   /** Those that have sent what undici cannot read. */
   readonly #sloppyOrigins = new Set<string>();
 
@@ -52,6 +54,7 @@ class UndiciClient implements HttpClient {
       else this.#dispatch(request, transfer);
     });
     if (outcome === null) throw request.signal.reason as Error;
+    if (outcome.body !== null) await this.#turns.next();
     if (
       isSloppy ||
       this.#route.hasProxy ||

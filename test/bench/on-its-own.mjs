@@ -1,14 +1,15 @@
 // The parts of the benchmark in which Legwork is held against itself or against its settings.
 import { auditOf, measure } from './measure.mjs';
 import { here, LEGWORK, printMedians, ratioOf } from './pairs.mjs';
+import { serveShop } from './shop.mjs';
 
-export const LATENCY_MS = 100;
-/** The first is bound by its speed, and the others by their concurrency. */
+const LATENCY_MS = 100;
+/** The first is bound by its speed, and the second by its concurrency. */
 const PACES = [
-  { speed: 80, concurrency: 16 },
-  { speed: 'max', concurrency: 8 },
+  { speed: 50, concurrency: 16 },
   { speed: 'max', concurrency: 16 },
 ];
+const LATENCY_CRAWL_SECONDS = 14;
 /** A leg usually lasts 240, so these hand-overs count for far more than they do in use. */
 const LEG_SECONDS = 5;
 const STARTS_A_PAIR = 7;
@@ -31,26 +32,26 @@ export function threads(title, origin, count) {
   console.log(`With threads: ${ratioOf(pairs, 'seconds', 'auto', 'none')} of the wall time`);
 }
 
-export function latency(title, origin, count) {
-  function row(pace) {
+export async function latency(count) {
+  async function row(pace) {
     const { speed, concurrency } = pace;
     const allowed = Math.min(speed === 'max' ? Infinity : speed, (concurrency * 1000) / LATENCY_MS);
-    const { tries, crawlMs } = timedAudit(origin, pace);
+    const shop = await serveShop({ pages: allowed * LATENCY_CRAWL_SECONDS, latencyMs: LATENCY_MS });
+    const { tries, crawlMs } = timedAudit(shop.origin, pace);
+    await shop.close();
     const rate = (tries * 1000) / crawlMs;
-    return [
-      `speed ${speed}, concurrency ${concurrency}`,
-      { allowed, rate, share: (100 * rate) / allowed },
-    ];
+    return { allowed, rate, share: (100 * rate) / allowed };
   }
-  printMedians(
-    title,
-    times(count, () => Object.fromEntries(PACES.map(row))),
-    {
-      'requests a second': ['rate', 1],
-      allowed: ['allowed', 0],
-      '%': ['share', 1],
-    },
-  );
+  const rounds = times(count, () => ({}));
+  for (const round of rounds) {
+    for (const pace of PACES)
+      round[`speed ${pace.speed}, concurrency ${pace.concurrency}`] = await row(pace);
+  }
+  printMedians(`Latency of ${LATENCY_MS} ms`, rounds, {
+    'requests a second': ['rate', 1],
+    allowed: ['allowed', 0],
+    '%': ['share', 1],
+  });
 }
 
 export function checkpoints(title, origin, count) {

@@ -4,7 +4,7 @@ import os from 'node:os';
 import { DEBIAN_SITES, serveWithNginx } from '../support/nginx.mjs';
 import { besideCrawlee, CRAWLEE } from './beside-crawlee.mjs';
 import { measure } from './measure.mjs';
-import { checkpoints, latency, LATENCY_MS, start, threads } from './on-its-own.mjs';
+import { checkpoints, latency, start, threads } from './on-its-own.mjs';
 import { LEGWORK } from './pairs.mjs';
 import { serveShop } from './shop.mjs';
 
@@ -36,8 +36,7 @@ const PARTS = {
   postgresql: () => onDebian('postgresql-doc-15'),
   shop: () => on(serveShop({ pages: 1000 }), 'Shop', besideCrawlee),
   threads: () => on(serveShop({ pages: 4000 }), 'Threads, on a shop of 4,000 pages', threads),
-  latency: () =>
-    on(serveShop({ pages: 800, latencyMs: LATENCY_MS }), `Latency of ${LATENCY_MS} ms`, latency),
+  latency: () => latency(PAIRS),
   checkpoints: () =>
     on(serveShop({ pages: 2000 }), 'Checkpoints, on a shop of 2,000 pages', checkpoints),
   start: () => start(PAIRS),
