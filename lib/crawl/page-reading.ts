@@ -25,11 +25,13 @@ export async function readPage(
   const { head, body } = outcome;
   const isUsable = exchange.challenge === null && isSuccessStatus(exchange.status);
   if (head === null || !isUsable) return { exchange, document: null };
-  const response = { url: exchange.url, headers: head.headers };
   if (!isHtmlType(exchange.contentType)) {
     // Only its first bytes may have been wanted.
     const sized = outcome.overLimit ? { ...exchange, bytes: null } : exchange;
-    const visit = { exchange: sized, document: readDocument({ ...response, body: null }) };
+    const visit = {
+      exchange: sized,
+      document: readDocument({ url: exchange.url, headers: head.headers, body: null }),
+    };
     if (!settings.fileTypes.includes('pdf') || !isPdf(exchange.url, head.headers, body))
       return visit;
     const { withPdf } = await import('./pdf-reading.js');
@@ -41,7 +43,10 @@ export async function readPage(
   }
   if (exchange.failure !== null || body === null) return { exchange, document: null };
 
-  return { exchange, ...(await readHtml({ ...response, body }, settings, pagesAhead)) };
+  return {
+    exchange,
+    ...(await readHtml({ url: exchange.url, headers: head.headers, body }, settings, pagesAhead)),
+  };
 }
 
 /** The facts of an HTML body, whether a server sent it or a browser rendered it. */

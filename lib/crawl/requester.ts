@@ -47,11 +47,13 @@ export class Requester {
   readonly #settings: Settings;
   readonly #client: HttpClient;
   readonly #session: Session;
+  readonly #userAgent: string;
 
   constructor(settings: Settings, client: HttpClient, session: Session) {
     this.#settings = settings;
     this.#client = client;
     this.#session = session;
+    this.#userAgent = userAgentHeader(settings.userAgent);
   }
 
   head(attempt: Try, url: string): Promise<Answer> {
@@ -95,12 +97,15 @@ export class Requester {
     const isBrief = !isEssential(task) && task.kind !== 'sitemap';
     const credentials = session.headersFor(request.url);
     const outcome = await this.#client.send({
-      ...request,
+      url: request.url,
+      method: request.method,
+      planBody: request.planBody,
+      isSentOnce: request.isSentOnce,
       timeoutMs: isBrief ? Math.min(budgetMs, OTHER_HOSTS_TIMEOUT_MS) : budgetMs,
       answerTimeoutMs,
       signal,
       headers: {
-        'user-agent': userAgentHeader(this.#settings.userAgent),
+        'user-agent': this.#userAgent,
         accept: acceptFor(task),
         'accept-encoding': 'gzip, deflate, br',
         ...credentials,

@@ -71,7 +71,9 @@ export class BodyReader implements BodySink {
   }
 
   kept(): Buffer {
-    return Buffer.concat(this.#chunks, Math.min(this.#size, this.#maxBytes));
+    const [first] = this.#chunks;
+    const size = Math.min(this.#size, this.#maxBytes);
+    return first?.length === size ? first : Buffer.concat(this.#chunks, size);
   }
 
   release(): void {

@@ -69,8 +69,9 @@ export function exchangeWithoutAnswer(
 
 export function toExchange(url: string, outcome: HttpOutcome, facts: TryFacts): Exchange {
   const { head, body, failure, totalMs } = outcome;
-  const unanswered = { ...exchangeWithoutAnswer(url, failure, facts), totalMs };
-  if (head === null) return unanswered;
+  const exchange = exchangeWithoutAnswer(url, failure, facts);
+  exchange.totalMs = totalMs;
+  if (head === null) return exchange;
 
   const { status, headers } = head;
   const location = isRedirectStatus(status) ? (headers.location?.[0] ?? null) : null;
@@ -80,26 +81,22 @@ export function toExchange(url: string, outcome: HttpOutcome, facts: TryFacts): 
   const isHtml = isHtmlType(contentType);
   // A script may well quote a challenge's markers.
   const isSearched = status >= 400 || isHtml || contentType === null;
-  return {
-    ...unanswered,
-    status,
-    // Only a success needs its body: a 404 whose body breaks off is still a 404.
-    failure: status < 300 ? failure : null,
-    contentType,
-    location,
-    redirectTo: location === null ? null : resolveLocation(location, url),
-    setsCookie: headers['set-cookie'] !== undefined,
-    challenge: detectChallenge({ status, headers, body: isSearched ? body : null }),
-    throttled: status === 429 || (status === 503 && headers['retry-after'] !== undefined),
-    headers: keptHeaders(head),
-    bytes: body?.length ?? null,
-    transferBytes: declaredLength(head) ?? (wasRead ? outcome.transferBytes : null),
-    firstByteMs: outcome.firstByteMs,
-    ...(isHtml && {
-      policyDirectives: policyDirectivesOf(headers['content-security-policy'] ?? []),
-    }),
-    ...(isFallbackType(contentType) &&
-      body !== null &&
-      hasHtmlDoctype(body) && { hasHtmlDoctype: true }),
-  };
+  exchange.status = status;
+  // Only a success needs its body: a 404 whose body breaks off is still a 404.
+  if (status >= 300) exchange.failure = null;
+  exchange.contentType = contentType;
+  exchange.location = location;
+  if (location !== null) exchange.redirectTo = resolveLocation(location, url);
+  exchange.setsCookie = headers['set-cookie'] !== undefined;
+  exchange.challenge = detectChallenge({ status, headers, body: isSearched ? body : null });
+  exchange.throttled = status === 429 || (status === 503 && headers['retry-after'] !== undefined);
+  exchange.headers = keptHeaders(head);
+  exchange.bytes = body?.length ?? null;
+  exchange.transferBytes = declaredLength(head) ?? (wasRead ? outcome.transferBytes : null);
+  exchange.firstByteMs = outcome.firstByteMs;
+  if (isHtml)
+    exchange.policyDirectives = policyDirectivesOf(headers['content-security-policy'] ?? []);
+  if (isFallbackType(contentType) && body !== null && hasHtmlDoctype(body))
+    exchange.hasHtmlDoctype = true;
+  return exchange;
 }

@@ -54,6 +54,7 @@ export class Session {
   headersFor(url: string): Record<string, string> {
     const { origin, headers, cookie: fixed } = this.#credentials;
     const isTrusted = origin !== null && originOf(url) === origin;
+    if (!isTrusted && this.#jar === null) return {};
     const cookie = [isTrusted ? fixed : '', this.#jar?.getCookieStringSync(url)]
       .filter(Boolean)
       .join('; ');

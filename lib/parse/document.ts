@@ -15,20 +15,26 @@ export function readDocument(input: {
   body: Uint8Array | null;
 }): DocumentFacts {
   const { url, headers, body } = input;
-  const { refreshes, ...sent } = readHeaderFacts(url, headers);
-  if (body === null) return { linkTargets: [], links: [], resources: [], ...sent, html: null };
+  const { canonicals, alternates, directives, refresh, refreshes } = readHeaderFacts(url, headers);
+  if (body === null) {
+    return {
+      linkTargets: [],
+      links: [],
+      resources: [],
+      canonicals,
+      alternates,
+      directives,
+      refresh,
+      html: null,
+    };
+  }
 
-  const written = readMarkupFacts(url, body, readContentType(headers));
-  const hreflangFaults = [...(written.hreflangFaults ?? []), ...headerHreflangFaults(url, headers)];
-  return {
-    ...written,
-    ...(hreflangFaults.length > 0 && { hreflangFaults }),
-    canonicals: [...written.canonicals, ...sent.canonicals],
-    alternates: [
-      ...written.alternates,
-      ...sent.alternates.map((each) => ({ ...each, place: 'header' as const })),
-    ],
-    directives: [...written.directives, ...sent.directives],
-    refresh: refreshes ? sent.refresh : written.refresh,
-  };
+  const facts = readMarkupFacts(url, body, readContentType(headers));
+  const faults = headerHreflangFaults(url, headers);
+  if (faults.length > 0) facts.hreflangFaults = [...(facts.hreflangFaults ?? []), ...faults];
+  for (const canonical of canonicals) facts.canonicals.push(canonical);
+  for (const alternate of alternates) facts.alternates.push({ ...alternate, place: 'header' });
+  for (const directive of directives) facts.directives.push(directive);
+  if (refreshes) facts.refresh = refresh;
+  return facts;
 }

@@ -53,7 +53,7 @@ function authorityOf(url: string): string {
 let lastSite = { opening: 'http:///', host: '', origin: 'http://' };
 
 function siteOf(url: string): typeof lastSite {
-  if (url.slice(0, lastSite.opening.length) === lastSite.opening) return lastSite;
+  if (url.startsWith(lastSite.opening)) return lastSite;
   const scheme = url.slice(0, url.indexOf('//') + 2);
   const authority = authorityOf(url);
   const host = authority.slice(authority.includes('@') ? authority.lastIndexOf('@') + 1 : 0);

@@ -26,33 +26,10 @@ export function isLetter(byte: number): boolean {
   return lower >= 0x61 && lower <= 0x7a;
 }
 
-export function endsName(byte: number): boolean {
-  return byte === GREATER_THAN || byte === SLASH || isSpace(byte);
-}
-
 /** Whether the bytes from `at` spell a word, given in lower-case letters, in any case. */
 export function spells(bytes: Buffer, at: number, word: string): boolean {
   for (let index = 0; index < word.length; index++) {
     if (((bytes[at + index] ?? 0) | LOWER_CASE_BIT) !== word.charCodeAt(index)) return false;
   }
   return true;
-}
-
-export function hasAt(bytes: Buffer, at: number, text: string): boolean {
-  for (let index = 0; index < text.length; index++) {
-    if (bytes[at + index] !== text.charCodeAt(index)) return false;
-  }
-  return true;
-}
-
-// A call into native code costs about as much as looking at this many bytes.
-const NEARBY = 64;
-
-/** The next place of a byte, or the length of the input. */
-export function find(bytes: Buffer, byte: number, from: number): number {
-  const { length } = bytes;
-  const nearbyEnd = from + NEARBY < length ? from + NEARBY : length;
-  for (let at = from; at < nearbyEnd; at++) if (bytes[at] === byte) return at;
-  const found = bytes.indexOf(byte, nearbyEnd);
-  return found === -1 ? length : found | 0;
 }

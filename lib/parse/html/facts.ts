@@ -142,23 +142,24 @@ export function readMarkupFacts(
   const { jsonLd, microdata } = page.structured;
   const structuredData = readStructuredData({ jsonLd, microdata, baseUrl: resolver.base });
   return {
-    ...links,
+    linkTargets: links.linkTargets,
+    links: links.links,
     resources: resolveResources(page.resources.all, resolver),
     canonicals,
     alternates: metadata.alternates.flatMap(({ hreflang, href }) => {
       const target = resolver.resolveHttp(href);
       return target === null ? [] : [{ hreflang, url: target }];
     }),
-    ...(hreflangFaults.length > 0 && { hreflangFaults }),
+    hreflangFaults: hreflangFaults.length > 0 ? hreflangFaults : undefined,
     directives: metadata.directives,
     refresh,
-    ...(structuredData && { structuredData }),
+    structuredData: structuredData ?? undefined,
     html: {
       encoding,
       title: page.titles.first,
       descriptions: metadata.descriptions,
       h1: page.h1,
-      ...(page.h2.length > 0 && { h2: page.h2.filter((text) => text !== '') }),
+      h2: page.h2.length > 0 ? page.h2.filter((text) => text !== '') : undefined,
       hasAriaH1: page.hasAriaH1,
       lang: metadata.lang || null,
       isSnippet: outline.isSnippet,

@@ -1,4 +1,4 @@
-import { BANG, hasAt, isLetter, LESS_THAN, QUESTION_MARK, SLASH, spells } from './bytes.js';
+import { BANG, isLetter, LESS_THAN, QUESTION_MARK, SLASH, spells } from './bytes.js';
 import {
   afterComment,
   afterGreaterThan,
@@ -49,7 +49,7 @@ export class Scanner {
 
     if (next === BANG) return this.#readDeclaration(at);
     const nameStart = next === SLASH ? at + 2 : at + 1;
-    if (!isLetter(bytes[nameStart] ?? 0)) return afterGreaterThan(bytes, at);
+    if (!isLetter(bytes[nameStart] ?? 0)) return afterGreaterThan(source, at);
     const tag = this.#tag;
     const end = tag.read(at, nameStart);
     if (end === -1) return length;
@@ -59,22 +59,22 @@ export class Scanner {
   }
 
   #readRawText(start: number): number {
-    const bytes = this.#bytes;
-    const end = endOfRawText(bytes, start, this.#tag.type.name, this.#tree.isXml);
+    const { length } = this.#source;
+    const end = endOfRawText(this.#source, start, this.#tag.type.name, this.#tree.isXml);
     this.#tree.rawText(start, end);
-    const afterEndTag = end === bytes.length ? -1 : this.#tag.read(end, end + 2);
-    return afterEndTag === -1 ? bytes.length : afterEndTag;
+    const afterEndTag = end === length ? -1 : this.#tag.read(end, end + 2);
+    return afterEndTag === -1 ? length : afterEndTag;
   }
 
   #readDeclaration(at: number): number {
-    const bytes = this.#bytes;
-    if (hasAt(bytes, at, '<!--')) return afterComment(bytes, at);
-    if (this.#tree.allowsCdata() && hasAt(bytes, at, CDATA_OPENING)) {
-      const end = endOfCdata(bytes, at);
+    const source = this.#source;
+    if (source.startsWith('<!--', at)) return afterComment(source, at);
+    if (this.#tree.allowsCdata() && source.startsWith(CDATA_OPENING, at)) {
+      const end = endOfCdata(source, at);
       this.#tree.text(at + CDATA_OPENING.length, end, 'literal');
       return end + CDATA_CLOSING.length;
     }
-    if (spells(bytes, at + 2, 'doctype')) this.#tree.doctype();
-    return afterGreaterThan(bytes, at);
+    if (spells(this.#bytes, at + 2, 'doctype')) this.#tree.doctype();
+    return afterGreaterThan(source, at);
   }
 }
