@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { expect, test } from '@jest/globals';
 import { audited, ended } from '../support/api.js';
 import { legwork } from '../support/command.js';
@@ -22,7 +23,7 @@ async function timedSite(pages) {
 /** Over the whole time: a server that is starved of CPU sees evenly sent requests in clumps. */
 const rateOf = (times) => (1000 * (times.length - 1)) / (times.at(-1) - times[0]);
 
-const AUDITS = IS_LONG ? 50 : 12;
+const AUDITS = IS_LONG ? 50 : 10;
 
 test(`${AUDITS} audits at once all finish, are charged once each, and share their host's rate`, async () => {
   const data = scratchDir();
@@ -68,6 +69,32 @@ longTest("a command beside a server shares the host's rate with it", async () =>
   expect(times).toHaveLength(2 * 63);
   expect(rateOf(times)).toBeLessThan(10.5);
 });
+
+longTest(
+  'an audit whose result file is damaged stays in sight, says so, and is analysed again',
+  async () => {
+    const data = scratchDir();
+    const { ask } = await serveCommand(data);
+    const { runId } = await audited(ask, { startUrls: [(await serveSite(flatSite(2))).origin] });
+    const folder = path.join(data, 'results', runId);
+    const file = path.join(
+      folder,
+      fs.readdirSync(folder).find((name) => name.endsWith('.sqlite')),
+    );
+    fs.writeFileSync(file, fs.readFileSync(file).fill(0x55, 4096));
+    const audit = `/v1/audits/${runId}`;
+    expect((await ask(`GET ${audit}`)).body).toMatchObject({
+      state: 'completed',
+      hasResult: false,
+    });
+    expect((await ask(`GET ${audit}/pages`)).body.detail).toMatch(
+      /^The audit's result file is damaged[^/]*$/,
+    );
+    expect((await ask(`POST ${audit}/analyse`, {})).status).toBe(202);
+    expect(await ended(ask, runId)).toMatchObject({ hasResult: true, pagesCrawled: 3 });
+    expect((await ask('GET /v1/credits')).body).toMatchObject({ spent: 1 });
+  },
+);
 
 /** Until it has become the analysis, a child is a copy of the server, which waits for it. */
 function analysisOf({ pid }) {

@@ -96,15 +96,19 @@ testOnSmallDisk(
   longTest,
 );
 
-testOnSmallDisk('a full output folder is named, and the report is written later', async (disk) => {
-  const [data, out] = [scratchDir(), path.join(disk.dir, 'out')];
-  const { origin } = await siteThat(() => disk.fill(16 * 1024));
-  const ran = await legwork(['audit', origin, ...FAST, '--data', data, '--out', out]);
-  expectFailure(ran, 3, /The report cannot be written to \S+out: the disk is full\./);
-  expect(leftOvers(out)).toEqual([]);
-  disk.empty();
-  await expectResumed(data, out);
-});
+testOnSmallDisk(
+  'a full output folder is named, and the report is written later',
+  async (disk) => {
+    const [data, out] = [scratchDir(), path.join(disk.dir, 'out')];
+    const { origin } = await siteThat(() => disk.fill(16 * 1024));
+    const ran = await legwork(['audit', origin, ...FAST, '--data', data, '--out', out]);
+    expectFailure(ran, 3, /The report cannot be written to \S+out: the disk is full\./);
+    expect(leftOvers(out)).toEqual([]);
+    disk.empty();
+    await expectResumed(data, out);
+  },
+  longTest,
+);
 
 testOnSmallDisk(
   'a server on a full disk says so, and its audits go on once there is room',

@@ -16,6 +16,7 @@ import { localCallerLimits } from '../../lib/settings/caller-limits.js';
 import { parseSettings } from '../../lib/settings/parse.js';
 import { seededRandom } from '../simulation/random.js';
 import { comparable } from '../support/comparable.js';
+import { longTest } from '../support/long.js';
 import { flatSite } from '../support/replies.js';
 import { scratchDir } from '../support/scratch.js';
 import { serveSite } from '../support/site.js';
@@ -109,23 +110,26 @@ test('served audits come through a store that fails one call in five, and are ch
   local.close();
 });
 
-test('where no call is tried again, however often a run is stopped, it resumes to the same report', async () => {
-  const { local, state, bare } = failingPlatform('bare');
-  const { start, expected } = await workload(local);
-  const { runId } = await start();
-  // Were the record out of reach too, the attempt could not be taken back.
-  const platform = { ...bare, records: local.records };
-  for (let run = { resultKey: null }; run.resultKey === null && run.state !== 'dead';) {
-    await resumeRun(local, runId);
-    run = await driveRun({ platform, web }, local.queue, runId).catch((error) => {
-      expect(error.message).toBe('injected');
-      return run;
-    });
-  }
-  expect(await reportOf(local, runId)).toEqual(expected);
-  expect(state.struck.size).toBeGreaterThan(1);
-  local.close();
-});
+longTest(
+  'where no call is tried again, however often a run is stopped, it resumes to the same report',
+  async () => {
+    const { local, state, bare } = failingPlatform('bare');
+    const { start, expected } = await workload(local);
+    const { runId } = await start();
+    // Were the record out of reach too, the attempt could not be taken back.
+    const platform = { ...bare, records: local.records };
+    for (let run = { resultKey: null }; run.resultKey === null && run.state !== 'dead';) {
+      await resumeRun(local, runId);
+      run = await driveRun({ platform, web }, local.queue, runId).catch((error) => {
+        expect(error.message).toBe('injected');
+        return run;
+      });
+    }
+    expect(await reportOf(local, runId)).toEqual(expected);
+    expect(state.struck.size).toBeGreaterThan(1);
+    local.close();
+  },
+);
 
 test('a write whose reply was lost counts as won, and one that lost to another as lost', async () => {
   const local = openLocalPlatform(scratchDir());
