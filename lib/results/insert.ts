@@ -25,19 +25,25 @@ export class BatchInsert {
   readonly #database: Database;
   readonly #columns: readonly string[];
   readonly #table: string;
-  readonly #fullBatch: string;
+  readonly #rowsAtOnce: number;
+  #fullBatch: string | undefined;
   #values: SqlValue[] = [];
 
-  constructor(database: Database, table: string, columns: readonly string[]) {
+  constructor(
+    database: Database,
+    table: string,
+    columns: readonly string[],
+    rowsAtOnce = ROWS_PER_STATEMENT,
+  ) {
     this.#database = database;
     this.#table = table;
     this.#columns = columns;
-    this.#fullBatch = this.#statement(ROWS_PER_STATEMENT);
+    this.#rowsAtOnce = rowsAtOnce;
   }
 
   add(...row: SqlValue[]): void {
-    if (this.#values.push(...row) < ROWS_PER_STATEMENT * this.#columns.length) return;
-    this.#database.run(this.#fullBatch, this.#values);
+    if (this.#values.push(...row) < this.#rowsAtOnce * this.#columns.length) return;
+    this.#database.run((this.#fullBatch ??= this.#statement(this.#rowsAtOnce)), this.#values);
     this.#values = [];
   }
 

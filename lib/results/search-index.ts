@@ -16,6 +16,8 @@ CREATE VIRTUAL TABLE search_index USING fts5(
 )`;
 const COLUMNS = ['title', 'description', 'h1', 'h2'] as const;
 const WEIGHTS = '10, 3, 6, 2';
+/** Each statement leaves a segment of the index, to be merged with the others. */
+const PAGES_A_STATEMENT = 4000;
 const MAX_TERMS = 20;
 
 export interface Search {
@@ -46,7 +48,12 @@ export function writeSearchIndex(database: Database, { language, texts }: Search
   database.exec(CREATE_INDEX);
   database.run('INSERT INTO search_settings VALUES (?)', [language]);
   const terms = new Terms(language);
-  const insert = new BatchInsert(database, 'search_index', ['rowid', ...COLUMNS]);
+  const insert = new BatchInsert(
+    database,
+    'search_index',
+    ['rowid', ...COLUMNS],
+    PAGES_A_STATEMENT,
+  );
   for (const page of texts()) {
     insert.add(page.place + 1, ...COLUMNS.map((column) => terms.of(page[column]).join(' ')));
   }

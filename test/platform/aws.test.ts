@@ -1,7 +1,12 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
+import { S3Client } from '@aws-sdk/client-s3';
 import { describe, expect, jest, test } from '@jest/globals';
+import { S3Blobs } from '../../lib/platform/aws/blobs.js';
+import { InvocationMeter } from '../../lib/platform/aws/meter.js';
 import { AwsDeployment } from '../../lib/platform/aws/platform.js';
+import { RemoteDatabases } from '../../lib/platform/aws/remote/databases.js';
+import { Database } from '../../lib/sqlite/database.js';
 import { brokenOff, jsonReply, LOST } from '../aws/harness/proxy.js';
 import { serviceTests } from './aws-services.js';
 import { platformContract } from './contract.js';
@@ -249,6 +254,42 @@ describe('blobs', () => {
     const { Body, ContentType } = await aws.s3.getObject({ Bucket, Key: 'large.csv' });
     expect(bytes.equals(await Body.transformToByteArray())).toBe(true);
     expect(ContentType).toBe('text/csv; charset=utf-8');
+  });
+
+  test('that are large databases answer from a few ranges, until the time is up', async () => {
+    const key = 'results/large/a.sqlite';
+    await aws.open().blobs.putFile(key, (path) => {
+      const database = Database.open(path);
+      database.exec(`
+        CREATE TABLE t (id INTEGER PRIMARY KEY, text TEXT);
+        WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 2000)
+        INSERT INTO t SELECT i, printf('%d%.1000c', i, 'x') FROM n`);
+      database.close();
+    });
+    // Not through the proxy, which runs on the thread that waits for each range.
+    const s3 = new S3Client({
+      endpoint: `http://127.0.0.1:${aws.proxy.ports.s3}`,
+      forcePathStyle: true,
+    });
+    const remote = new RemoteDatabases(0, 100_000);
+    const meter = new InvocationMeter({ memoryMb: 1024, isFromQueue: false });
+    async function textAt(id, deadline = Infinity) {
+      const blobs = new S3Blobs(s3, Bucket, meter, { remote, deadline });
+      const database = Database.openImmutable(await blobs.readableDatabase(key));
+      try {
+        return database.all('SELECT substr(text, 1, 5) AS text FROM t WHERE id = ?', [id])[0].text;
+      } finally {
+        database.close();
+        blobs.dropLocalFiles();
+      }
+    }
+    expect([await textAt(1900), await textAt(1900)]).toEqual(['1900x', '1900x']);
+    // One for its size, one for the file's start, and one for each level below that.
+    expect(meter.read().s3Reads).toBeLessThanOrEqual(4);
+    await expect(textAt(700, Date.now())).rejects.toThrow('not enough time');
+    await aws.open().blobs.remove(key);
+    await expect(textAt(700)).rejects.toThrow('is missing');
+    s3.destroy();
   });
 
   test('are not taken for absent when access is denied', async () => {

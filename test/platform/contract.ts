@@ -121,6 +121,19 @@ export function platformContract(open) {
       expect(bytes.equals(fs.readFileSync(await blobs.readablePath(key)))).toBe(true);
     });
 
+    test('can be written from chunks that share a buffer, and do not appear when those fail', async () => {
+      const { blobs } = await open();
+      const key = `runs/${unique()}/stream`;
+      function* chunks(texts) {
+        const buffer = Buffer.alloc(2);
+        for (const text of texts) yield buffer.subarray(0, buffer.write(text));
+      }
+      await expect(blobs.putStream(key, chunks(['ab', null]))).rejects.toThrow('string');
+      expect(await blobs.get(key)).toBeNull();
+      await blobs.putStream(key, chunks(['ab', 'c', 'de']));
+      expect(String(await blobs.get(key))).toBe('abcde');
+    });
+
     test('do not appear when their writer fails half-way', async () => {
       const { blobs } = await open();
       const key = `runs/${unique()}/half`;

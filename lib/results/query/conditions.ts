@@ -101,19 +101,38 @@ function throughUrls(database: Database, id: string, { sql, values }: Clause): C
   return { sql: `${id} IN (${select})`, values };
 }
 
+/** What is asked of one field. */
+export interface FieldClause extends Clause {
+  /** Whose index answers it, if there is one. */
+  column: string;
+  /** It asks for one value, whose rows an index gives in stored order. */
+  isOneValue?: boolean;
+  /** Selects the ids of its rows with the same values, where that takes several indexes. */
+  ids?: string;
+}
+
 /** Only names from the table's definition become SQL. Whatever a caller gave is a bound value. */
-export function filterOf<Row>(database: Database, source: Source<Row>, where: Where<Row>): Clause {
+export function fieldClausesOf<Row>(
+  database: Database,
+  source: Source<Row>,
+  where: Where<Row>,
+): FieldClause[] {
   const given = Object.entries<Condition | Value | undefined>(where);
-  return allOf(
-    given.flatMap(([field, asked]) => {
-      if (asked === undefined) return [];
-      const column = columnOf(source, field);
-      const condition = typeof asked === 'object' ? asked : { is: asked };
-      const through = source.through?.[column.field];
-      const name = through?.column ?? column.name;
-      const clauses = clausesOn(database, { ...column, name }, condition);
-      if (through === undefined || clauses.length === 0) return clauses;
-      return [throughUrls(database, through.id, allOf(clauses))];
-    }),
-  );
+  return given.flatMap(([field, asked]) => {
+    if (asked === undefined) return [];
+    const column = columnOf(source, field);
+    const condition = typeof asked === 'object' ? asked : { is: asked };
+    const through = source.through?.[column.field];
+    const name = through?.column ?? column.name;
+    const clauses = clausesOn(database, { ...column, name }, condition);
+    if (clauses.length === 0) return [];
+    const clause =
+      through === undefined ? allOf(clauses) : throughUrls(database, through.id, allOf(clauses));
+    const isOneValue = /^\w+ (?:IN \(\?\)|= \?)$/.test(clause.sql);
+    return [{ ...clause, column: through?.id ?? name, isOneValue }];
+  });
+}
+
+export function filterOf<Row>(database: Database, source: Source<Row>, where: Where<Row>): Clause {
+  return allOf(fieldClausesOf(database, source, where));
 }

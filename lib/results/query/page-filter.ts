@@ -2,7 +2,7 @@ import { SEVERITIES } from '../../audit/rows.js';
 import { storableText } from '../insert.js';
 import type { Health } from '../page-health.js';
 import { UNREAD_ERRORS } from '../tally.js';
-import { allOf, type Clause } from './conditions.js';
+import { allOf, type Clause, type FieldClause } from './conditions.js';
 
 /** Conditions on a page that no one field of it answers. Every entry must hold. */
 export interface PageFilter {
@@ -51,7 +51,7 @@ function onHosts(hosts: readonly string[]): Clause {
   return anyOf(starts.map((start) => startingWith(start.toLowerCase())));
 }
 
-function containing(text: string): Clause {
+function containing(text: string): FieldClause {
   const stored = storableText(text);
   // URLs are stored with what is not ASCII escaped, and shown without the escapes.
   const escaped = stored.replace(/[^!-~]+/gu, encodeURIComponent);
@@ -59,20 +59,28 @@ function containing(text: string): Clause {
     sql: `instr(lower(${column}), lower(?)) > 0`,
     values: [value],
   });
-  return anyOf([within('url', escaped), within('title', stored)]);
+  const either = [within('url', escaped), within('title', stored)];
+  const ids = either.map(({ sql }) => `SELECT id FROM pages WHERE ${sql}`).join(' UNION ALL ');
+  return { ...anyOf(either), column: 'title', ids };
 }
 
-export function pageClause({ text, host, section, health, code }: PageFilter): Clause {
+export function pageClauses({ text, host, section, health, code }: PageFilter): FieldClause[] {
+  const onUrl = (clause: Clause) => ({ ...clause, column: 'url' });
   const among = (values: readonly string[], sql: (list: string) => string) => ({
     sql: sql(values.map(() => '?').join()),
     values: values.map(storableText),
   });
   const clauses = [
-    host && onHosts(host),
-    section && inSection(section.replace(/\/$/, '')),
+    host && onUrl(onHosts(host)),
+    section && onUrl(inSection(section.replace(/\/$/, ''))),
     text && containing(text),
-    code && among(code, (list) => `url IN (SELECT url FROM findings WHERE code IN (${list}))`),
-    health && among(health, (list) => `${HEALTH_SQL} IN (${list})`),
+    code &&
+      onUrl(among(code, (list) => `url IN (SELECT url FROM findings WHERE code IN (${list}))`)),
+    health && { ...among(health, (list) => `${HEALTH_SQL} IN (${list})`), column: '' },
   ];
-  return allOf(clauses.filter((clause) => typeof clause === 'object'));
+  return clauses.filter((clause) => typeof clause === 'object');
+}
+
+export function pageClause(filter: PageFilter): Clause {
+  return allOf(pageClauses(filter));
 }

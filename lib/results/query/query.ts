@@ -3,7 +3,15 @@ import { InputError } from '../../settings/parse.js';
 import type { Database, SqlValue } from '../../sqlite/database.js';
 import type { Table } from '../schema.js';
 import { selectRows } from '../select.js';
-import { allOf, columnOf, filterOf, type Clause, type Where } from './conditions.js';
+import {
+  allOf,
+  columnOf,
+  fieldClausesOf,
+  type Clause,
+  type FieldClause,
+  type Where,
+} from './conditions.js';
+import { planFor, type Plan } from './plan.js';
 import type { Source } from './sources.js';
 
 /** Half of what a Lambda may answer with. A page with more ends early. */
@@ -13,6 +21,8 @@ export interface Query<Row> {
   where?: Where<Row>;
   /** Our own SQL, which must hold too. */
   also?: Clause;
+  /** The same, in parts that an index may answer. */
+  alsoFields?: readonly FieldClause[];
   /** A field, with `-` before it for the greatest first. Rows without a value come last. */
   sort?: string;
   limit: number;
@@ -74,25 +84,33 @@ function sortColumnOf<Row>(source: Source<Row>, sort: string | undefined): strin
   return name;
 }
 
+function totalOf(database: Database, { total }: Plan): number {
+  if (typeof total === 'number') return total;
+  const count = `SELECT count(*) AS total FROM ${total.from} WHERE ${total.where.sql}`;
+  return database.all<{ total: number }>(count, total.where.values)[0]?.total ?? 0;
+}
+
 /** One page of a table. `file` names the result, whose cursors are no good for another. */
 export function queryRows<Row>(
   database: Database,
   source: Source<Row>,
-  { where = {}, also, sort, limit, cursor, total = false }: Query<Row>,
+  { where = {}, also, alsoFields = [], sort, limit, cursor, total = false }: Query<Row>,
   file = '',
 ): QueryPage<Row> {
   const from = source.from ?? source.name;
-  const filter = allOf([filterOf(database, source, where), ...(also ? [also] : [])]);
+  const fields = [...fieldClausesOf(database, source, where), ...alsoFields];
+  if (also !== undefined && also.sql !== allOf([]).sql) fields.push({ ...also, column: '' });
   const column = sortColumnOf(source, sort);
-  const mark = markOf([file, source.name, sort, filter]);
+  const mark = markOf([file, source.name, sort, allOf(fields)]);
   const last =
     cursor === undefined ? null : lastRowOf(database, from, column ?? 'id', mark, cursor);
 
-  const table = { name: from, fields: { ...source.fields, id: 'integer' } };
+  const plan = planFor(database, source, fields, column);
+  const table = { name: plan.rows.from, fields: { ...source.fields, id: 'integer' } };
   const rows: (Row & { id: number })[] = [];
   for (const stretch of stretchesOf(column, sort?.startsWith('-') ?? false, last)) {
     if (rows.length > limit) break;
-    const { sql, values } = allOf([filter, stretch]);
+    const { sql, values } = allOf([plan.rows.where, stretch]);
     const clauses = `WHERE ${sql} ORDER BY ${stretch.orderBy} LIMIT ?`;
     const wanted = [...values, limit + 1 - rows.length];
     rows.push(...selectRows(database, table as Table<Row & { id: number }>, clauses, wanted));
@@ -108,6 +126,6 @@ export function queryRows<Row>(
   }
   const page = { items, nextCursor: rows.length > items.length ? `${mark}${lastId}` : null };
   if (!total) return page;
-  const count = `SELECT count(*) AS total FROM ${from} WHERE ${filter.sql}`;
-  return { ...page, total: database.all<{ total: number }>(count, filter.values)[0]?.total ?? 0 };
+  const isAll = cursor === undefined && page.nextCursor === null;
+  return { ...page, total: isAll ? items.length : totalOf(database, plan) };
 }

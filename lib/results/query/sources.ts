@@ -5,11 +5,21 @@ import { MUTED, PAGES, RESOURCES, SKIPPED, type Table } from '../schema.js';
 /** A table, or a join that reads like one. */
 export interface Source<Row> extends Table<Row> {
   from?: string;
+  /** The table that has a row for each of the join's. */
+  stored?: string;
+  /** By column: the same join, led by the index that gives that order. */
+  fromSortedBy?: Record<string, string | undefined>;
   /** The column that gives the stored order, where that is not `id`. */
   order?: string;
   /** For fields of `urls`: the indexed column through which a filter on them reaches the rows. */
   through?: Partial<Record<keyof Row, { id: string; column: string }>>;
 }
+
+/** CROSS JOIN keeps the first table the outer loop, and so the rows in the order of its index. */
+const linksLedBy = (tables: string) => `(
+  SELECT link.id, source_id, target_id, source.url AS source, target.url AS target,
+    link.text, link.rel, link.region, target.internal, target.status
+  FROM ${tables} WHERE source.id = link.source_id AND target.id = link.target_id)`;
 
 const LINKS: Source<LinkRow> = {
   name: 'links',
@@ -22,13 +32,12 @@ const LINKS: Source<LinkRow> = {
     internal: 'boolean',
     status: 'integer',
   },
-  // CROSS JOIN keeps the links the outer loop, and so in the order of an index.
-  from: `(
-    SELECT link.id, source_id, target_id, source.url AS source, target.url AS target,
-      link.text, link.rel, link.region, target.internal, target.status
-    FROM link_ids AS link
-    CROSS JOIN urls AS source ON source.id = link.source_id
-    CROSS JOIN urls AS target ON target.id = link.target_id)`,
+  stored: 'link_ids',
+  from: linksLedBy('link_ids AS link CROSS JOIN urls AS source CROSS JOIN urls AS target'),
+  fromSortedBy: {
+    source: linksLedBy('urls AS source CROSS JOIN link_ids AS link CROSS JOIN urls AS target'),
+    target: linksLedBy('urls AS target CROSS JOIN link_ids AS link CROSS JOIN urls AS source'),
+  },
   order: 'source_id',
   through: {
     source: { id: 'source_id', column: 'url' },

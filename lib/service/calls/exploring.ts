@@ -2,7 +2,7 @@ import type { PageRow } from '../../audit/rows.js';
 import { findingCountsAt } from '../../results/breakdown.js';
 import { allOf } from '../../results/query/conditions.js';
 import { contentClause, type ContentFilter } from '../../results/query/content-filter.js';
-import { pageClause, type PageFilter } from '../../results/query/page-filter.js';
+import { pageClause, pageClauses, type PageFilter } from '../../results/query/page-filter.js';
 import { queryRows, type Query, type QueryPage } from '../../results/query/query.js';
 import { SOURCES } from '../../results/query/sources.js';
 import { redirectOf, type Redirect } from '../../results/redirects.js';
@@ -21,8 +21,14 @@ export function explorePages(
   asked: ContentFilter & PageFilter & { withFindings?: boolean },
 ): Promise<QueryPage<ExploredPage>> {
   return withResult(call, runId, (result, { resultKey }) => {
-    const also = allOf([contentClause(asked, result.summary().extraction), pageClause(asked)]);
-    const page = queryRows(result.database, SOURCES.pages, { ...query, also }, resultKey);
+    const also = contentClause(asked, result.summary().extraction);
+    const alsoFields = pageClauses(asked);
+    const page = queryRows(
+      result.database,
+      SOURCES.pages,
+      { ...query, also, alsoFields },
+      resultKey,
+    );
     if (!asked.withFindings) return page;
     const urls = page.items.map(({ url }) => url);
     const counts = findingCountsAt(result, urls);

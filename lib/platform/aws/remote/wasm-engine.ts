@@ -80,7 +80,7 @@ export class WasmEngine {
       StructClass
     >;
     const io = Object.assign(new structs.sqlite3_io_methods(), { $iVersion: 1 });
-    const { $xRandomness, $xSleep, $xCurrentTime, $xFullPathname } = new structs.sqlite3_vfs(
+    const { $xRandomness, $xSleep, $xCurrentTime } = new structs.sqlite3_vfs(
       capi.sqlite3_vfs_find(null as never),
     );
     const system = Object.assign(new structs.sqlite3_vfs(), {
@@ -90,9 +90,8 @@ export class WasmEngine {
       $xRandomness,
       $xSleep,
       $xCurrentTime,
-      $xFullPathname,
     });
-    const succeed = () => 0;
+    // No function may serve twice: it would be installed once, with the first one's signature.
     const ofFiles = {
       xRead: this.#read.bind(this),
       xFileSize: (pointer: number, address: number) => {
@@ -103,9 +102,9 @@ export class WasmEngine {
         this.#files.delete(pointer);
         return 0;
       },
-      xLock: succeed,
-      xUnlock: succeed,
-      xSectorSize: succeed,
+      xLock: () => 0,
+      xUnlock: () => 0,
+      xSectorSize: () => 0,
       xFileControl: () => capi.SQLITE_NOTFOUND,
       xDeviceCharacteristics: () => capi.SQLITE_IOCAP_IMMUTABLE,
     };
@@ -118,9 +117,11 @@ export class WasmEngine {
       this.#opening = undefined;
       return 0;
     };
+    const xFullPathname = (_system: number, name: number, room: number, out: number) =>
+      wasm.cstrncpy(out, name, room) < room ? 0 : capi.SQLITE_CANTOPEN;
     vfs.installVfs({
       io: { struct: io, methods: ofFiles },
-      vfs: { struct: system, name: VFS, methods: { xOpen, xGetLastError: succeed } },
+      vfs: { struct: system, name: VFS, methods: { xOpen, xFullPathname, xGetLastError: () => 0 } },
     } as never);
   }
 }

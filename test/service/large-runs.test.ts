@@ -1,0 +1,98 @@
+import { expect, test } from '@jest/globals';
+import { RunStore } from '../../lib/crawl/run/store.js';
+import { DAY } from '../../lib/platform/time.js';
+import { analyseAgain } from '../../lib/service/analyse-again.js';
+import { runAnalysis } from '../../lib/service/analysis.js';
+import { restoreAudit } from '../../lib/service/calls/audits.js';
+import { listFiles } from '../../lib/service/calls/downloads.js';
+import { compareAudits } from '../../lib/service/calls/results.js';
+import { analyseServedRun } from '../../lib/service/served-analysis.js';
+import { archiveOldRuns } from '../../lib/service/retention/old-runs.js';
+import { flatSite } from '../support/replies.js';
+import { serveSite } from '../support/site.js';
+import { audited, of, served } from './served.js';
+
+/** Two ended runs, and a service whose messages wait in `sent` for the test to act on them. */
+async function twoRuns(rest) {
+  const live = served();
+  const site = await serveSite(flatSite(2));
+  const before = await audited(live, of(site, {}, rest));
+  const after = await audited(live, of(site, { exclude: ['/1'] }, rest));
+  await live.worker.stop();
+  const sent = [];
+  const platform = {
+    ...live.platform,
+    queue: { send: async (message) => void sent.push(message) },
+  };
+  return { call: { ...live, platform }, platform, sent, before, after };
+}
+
+async function filesOf({ blobs }, runId) {
+  const keys = await blobs.list(`reports/${runId}/`);
+  const texts = keys.filter((key) => !key.endsWith('.sqlite'));
+  return Promise.all(texts.map(async (key) => [key, (await blobs.get(key)).toString('latin1')]));
+}
+
+test('an analysis that is always late takes a step for each part, repeats one that fails, and ends the same', async () => {
+  const { platform, sent, after } = await twoRuns({ project: 'shop' });
+  const { runId } = after;
+  // Its files then have the end that the record has.
+  await analyseAgain(platform, runId, {});
+  await analyseServedRun(platform, sent.shift().runId);
+  const inOneStep = await filesOf(platform, runId);
+  expect(inOneStep.map(([key]) => key)).toContain(`reports/${runId}/changes.csv`);
+  await platform.blobs.removeAll(`reports/${runId}/`);
+  await analyseAgain(platform, runId, {});
+
+  const failing = {
+    ...platform,
+    blobs: {
+      ...platform.blobs,
+      putFile: () => Promise.reject(new Error('crash')),
+      putStream: () => Promise.reject(new Error('crash')),
+    },
+  };
+  const successor = { ...platform, processes: { self: 'test', isGone: () => true } };
+  const options = { publish: true, stepMs: 0 };
+  const outcomes = [];
+  while (sent.shift() !== undefined) {
+    if (outcomes.length < 5)
+      await expect(runAnalysis(failing, runId, options)).rejects.toThrow('crash');
+    outcomes.push((await runAnalysis(successor, runId, options)).kind);
+  }
+  // The checks, the comparison, the text files and result.sqlite.
+  expect(outcomes).toEqual([...Array(2 + inOneStep.length).fill('handed-on'), 'settled']);
+  expect(await filesOf(platform, runId)).toEqual(inOneStep);
+  const { resultKey, publishedFrom, draft } = await new RunStore(platform, runId).read();
+  expect([publishedFrom, draft]).toEqual([resultKey, undefined]);
+  expect(await platform.blobs.list(`results/${runId}/`)).toEqual(
+    [resultKey, `results/${runId}/statuses.json`].sort(),
+  );
+});
+
+test('comparing, restoring and publishing a large run are done outside the request, which says so', async () => {
+  const { call, platform, sent, before, after } = await twoRuns();
+  const { runId } = after;
+  const stored = await platform.records.read({ collection: 'runs', id: runId });
+  const record = JSON.parse(stored.body);
+  const body = JSON.stringify({ ...record, digest: { ...record.digest, pagesCrawled: 100_000 } });
+  await platform.records.write({ ...stored, revision: stored.revision + 1, body });
+
+  async function eventually(ask, doing) {
+    for (let times = 0; times < 2; times++)
+      await expect(ask()).rejects.toThrow(`is ${doing} in the background`);
+    expect(sent.splice(0)).toEqual([{ runId, step: 'analysis' }]);
+    await analyseServedRun(platform, runId);
+    return ask();
+  }
+  const compare = () => compareAudits(call, { before: before.runId, after: runId }, { limit: 1 });
+  expect((await eventually(compare, 'comparing it')).summary.before.runId).toBe(before.runId);
+
+  const files = await listFiles(call, runId);
+  call.skip(400 * DAY);
+  expect(await archiveOldRuns(platform, { months: 12, until: Infinity })).toEqual([]);
+  expect(
+    (await eventually(() => restoreAudit(call, runId), 'restoring it')).archivedAt,
+  ).toBeUndefined();
+  expect(await eventually(() => listFiles(call, runId), 'writing its files')).toEqual(files);
+});
