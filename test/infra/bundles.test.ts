@@ -55,6 +55,15 @@ test.each([
   expect(sourceOf(name).length).toBeLessThan(megabytes * 1e6);
 });
 
+test('the SQLite that reads large results starts from what lies beside a bundle', async () => {
+  fs.cpSync('dist/lambda/api/node_modules', `${assetOf('Start')}/node_modules`, {
+    recursive: true,
+  });
+  const sqlite = "(await (await import('@sqlite.org/sqlite-wasm')).default())";
+  const script = `new ${sqlite}.oo1.DB().selectValue('SELECT 6 * 7')`;
+  expect(await runInAsset('Start', script, (await serveSite({})).origin)).toBe(42);
+});
+
 test('only the render function holds browser code', () => {
   const drivesBrowser = (name) => sourceOf(name).includes('Page.navigate');
   expect(['Start', 'Leg', 'Api', 'Render'].filter(drivesBrowser)).toEqual(['Render']);

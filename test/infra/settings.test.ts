@@ -159,3 +159,14 @@ test('the guide gives each default', () => {
     );
   }
 });
+
+test.each([
+  [{ maxPages: 100_000 }, 3008, 4096],
+  [{ maxPages: 1_000_000 }, 6667, 10_000],
+  [{ maxPages: 1_000_000, analysisMemoryMb: 3008 }, 3008, 10_000],
+])(
+  'with %j, analysis has %d MB of memory and %d of disk',
+  (given, analysisMemoryMb, analysisDiskMb) => {
+    expect(parseStackSettings(given)).toMatchObject({ analysisMemoryMb, analysisDiskMb });
+  },
+);

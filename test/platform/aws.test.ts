@@ -8,9 +8,11 @@ import { AwsDeployment } from '../../lib/platform/aws/platform.js';
 import { RemoteDatabases } from '../../lib/platform/aws/remote/databases.js';
 import { Database } from '../../lib/sqlite/database.js';
 import { brokenOff, jsonReply, LOST } from '../aws/harness/proxy.js';
+import { scratchDir } from '../support/scratch.js';
 import { serviceTests } from './aws-services.js';
 import { platformContract } from './contract.js';
 import { Bucket, emulatedAws, TableName } from './emulated-aws.js';
+import { serveRanges } from './range-server.js';
 
 const aws = emulatedAws();
 
@@ -258,19 +260,15 @@ describe('blobs', () => {
 
   test('that are large databases answer from a few ranges, until the time is up', async () => {
     const key = 'results/large/a.sqlite';
-    await aws.open().blobs.putFile(key, (path) => {
-      const database = Database.open(path);
-      database.exec(`
+    const file = `${scratchDir()}/a.sqlite`;
+    const written = Database.open(file);
+    written.exec(`
         CREATE TABLE t (id INTEGER PRIMARY KEY, text TEXT);
         WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 2000)
         INSERT INTO t SELECT i, printf('%d%.1000c', i, 'x') FROM n`);
-      database.close();
-    });
-    // Not through the proxy, which runs on the thread that waits for each range.
-    const s3 = new S3Client({
-      endpoint: `http://127.0.0.1:${aws.proxy.ports.s3}`,
-      forcePathStyle: true,
-    });
+    written.close();
+    const { endpoint, close } = await serveRanges(file);
+    const s3 = new S3Client({ endpoint, forcePathStyle: true });
     const remote = new RemoteDatabases(0, 100_000);
     const meter = new InvocationMeter({ memoryMb: 1024, isFromQueue: false });
     async function textAt(id, deadline = Infinity) {
@@ -287,9 +285,10 @@ describe('blobs', () => {
     // One for its size, one for the file's start, and one for each level below that.
     expect(meter.read().s3Reads).toBeLessThanOrEqual(4);
     await expect(textAt(700, Date.now())).rejects.toThrow('not enough time');
-    await aws.open().blobs.remove(key);
+    fs.rmSync(file);
     await expect(textAt(700)).rejects.toThrow('is missing');
     s3.destroy();
+    await close();
   });
 
   test('are not taken for absent when access is denied', async () => {

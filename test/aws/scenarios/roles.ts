@@ -20,6 +20,8 @@ const UNUSED = {
   'a firing sets or clears the next trigger, whatever state it is in':
     /^(sweep|conduct) scheduler:/,
   'a sender may have a default configuration set': / ses:SendEmail \S+configuration-set/,
+  'only a large run is analysed in several steps, or restored outside the API':
+    /^analysis (sqs:SendMessage |s3:GetObject \S+\/archives\/|s3:PutObject \S+\/journals\/)/,
   'it sends test mails': /^api ses:SendEmail /,
   'the first look at the start URLs reads the baseline, if any': /^start s3:GetObject \S+statuses/,
   'it takes over the alerts that an execution left': /^sweep s3:(Get|Put)Object \S+\/alerts\//,
