@@ -6,7 +6,8 @@ import { conductorOn } from './service.js';
 
 const Turn = z.object({ runId: z.string().min(1), execution: z.string().min(1) });
 const Cue = z.object({
-  next: z.enum(['crawl', 'wait', 'analyse']),
+  // An execution from before the Map waits on `fan-out`, until it goes on in a new one.
+  next: z.enum(['crawl', 'fan-out', 'wait', 'analyse']),
   seconds: z.number(),
   until: z.number(),
 });

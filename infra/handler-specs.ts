@@ -3,15 +3,11 @@ import { Architecture } from 'aws-cdk-lib/aws-lambda';
 import { LEG_OVERTIME_SECONDS } from '../lib/platform/aws/layout.js';
 import { CONDUCT_SECONDS } from './definition.js';
 import type { HandlerName, HandlerSpec } from './handler.js';
+import { legMemoryFor } from './leg-memory.js';
 import type { StackSettings } from './settings.js';
 
 /** One vCPU. */
 const WHOLE_CORE_MB = 1769;
-
-/** A leg holds the frontier, at about 1 KB a URL, and knows more URLs than it crawls. */
-function legMemoryFor(maxPages: number): number {
-  return Math.max(1024, 512 * Math.ceil(1 + (3 * maxPages) / 1_000_000));
-}
 
 export function specsOf(settings: StackSettings): Record<HandlerName, HandlerSpec> {
   const opensResults = { ephemeralStorageSize: Size.mebibytes(settings.analysisDiskMb) };

@@ -20,8 +20,8 @@ const LEAST_SAVING_MS = 5 * SECOND;
 const LEAST_TASKS_A_SLICE = 16;
 /** More than is likely to be done, so that time ends a round, and for all workers at once. */
 const SURPLUS = 1.25;
-/** Bounds the memory of the merge. */
-const MOST_TASKS_A_ROUND = 50_000;
+/** Bounds the memory of a merge, where the others' results may all wait for one late slice. */
+const MOST_TASKS_A_ROUND = 20_000;
 
 const NEW_SLICE: Slice = {
   owner: null,

@@ -20,6 +20,8 @@ export class Cloud {
   /** By the name of the function, such as start, leg or leg-eu-west-1. */
   functions = {};
   sources = {};
+  /** Gets each function's name and event, just before it is invoked. */
+  beforeInvoke = undefined;
   #isClosed = false;
 
   /** The proxy, the gateway and moto outlive it, and with them the functions' warm containers. */
@@ -50,6 +52,7 @@ export class Cloud {
 
   invoke = (name, event, options = {}) => {
     if (this.#isClosed) throw new Error('The test is over.');
+    this.beforeInvoke?.(name, event);
     this.invocations.push(new Invocation(this.functions[name], event, this.clock, options));
     return this.invocations.at(-1);
   };
