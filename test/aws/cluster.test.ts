@@ -131,7 +131,11 @@ describeWith([isLambdaKind ? MOTO : 'Linux on x86-64'], 'a cluster crawl in moto
     const { ask } = await deploy();
     const scripted = page([], { body: '<script>document.title = "Rendered"</script>' });
     const site = await serveSite(flatSite(44, { ...scripted, delayMs: 250 }));
-    const runId = await servedAudit(cloud, ask, site, { ...ONE_AT_A_TIME, render: true });
+    const runId = await servedAudit(cloud, ask, site, {
+      ...ONE_AT_A_TIME,
+      render: true,
+      acceptRenderTerms: true,
+    });
     const { pages } = await cloud.finish(runId);
     expect(pages.slice(1).map(({ title }) => title)).toEqual(Array(44).fill('Rendered'));
     expect(named('render').filter(({ event }) => 'slice' in event)).toHaveLength(2);

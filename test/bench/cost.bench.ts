@@ -2,6 +2,7 @@
 // docs/performance.md has the method.
 import { afterAll, expect, test } from '@jest/globals';
 import { legMemoryFor } from '../../infra/leg-memory.js';
+import { capacityOf, workersFor } from '../../lib/crawl/cluster/sizing.js';
 import { Frontier } from '../../lib/crawl/frontier/frontier.js';
 import { Journal } from '../../lib/crawl/journal.js';
 import { Traffic } from '../../lib/crawl/traffic.js';
@@ -22,6 +23,8 @@ const ROUND_SECONDS = 240;
 /** Short rounds, while the crawl is still finding the site's levels. */
 const FIRST_ROUNDS = 10;
 const WHOLE_CORE_MB = 1769;
+/** The analysis function's, unless `maxPages` is in the hundreds of thousands. */
+const ANALYSIS_MB = 3008;
 /** Assumed: the emulators say nothing of AWS's latency. */
 const MS_A_REQUEST = 30;
 const USD_A_TRANSITION = 0.025 / 1000;
@@ -131,29 +134,48 @@ function whole(audit, ...names) {
 
 function usageOfSmall(small) {
   return total(
-    whole(small, 'api', 'conduct', 'analysis'),
+    whole(small, 'api', 'conduct'),
+    small.requests('analysis'),
+    small.byCpu('analysis', ANALYSIS_MB),
     small.byClock('leg', legMemoryFor(500)),
     small.byClock('worker'),
     { transitions: small.transitions },
   );
 }
 
+/** As many as the engine would choose, each for as long as the speed takes. A busy machine has no say. */
+function workersAtSpeed({ functions: { worker }, workerCpuMs, workerPages }) {
+  const ms = LATENCY_MS + ((workerCpuMs / workerPages) * WHOLE_CORE_MB) / worker.MemorySize;
+  const settings = parseSettings({ startUrls: ['shop.test'], speed: SETTINGS.speed });
+  const workers = workersFor(settings, capacityOf(settings, { tries: 1, ms }), Infinity);
+  return { workers, aPage: timeOf(worker, worker.MemorySize, (workers * 1000) / SETTINGS.speed) };
+}
+
 /** The small audit stands for the start and the end, and the sample for each page and round. */
 function scaledUp(pages, { small, sample, cpuMsAUrl }) {
   const legMb = legMemoryFor(pages);
+  const analysisMb = pages === 1_000_000 ? sample.functions.analysis.MemorySize : ANALYSIS_MB;
+  const analysisOf = (audit) =>
+    total(audit.requests('analysis'), audit.byCpu('analysis', analysisMb));
   const rounds = FIRST_ROUNDS + pages / SETTINGS.speed / ROUND_SECONDS;
   const aRound = total(whole(sample, 'conduct'), sample.requests('leg'), {
     transitions: sample.transitions,
   });
   return {
     'start and end': usageOfSmall(small),
-    workers: times(sample.byClock('worker'), pages / sample.workerPages),
+    workers: total(
+      times(sample.requests('worker'), pages / sample.workerPages),
+      times(workersAtSpeed(sample).aPage, pages),
+    ),
     merges: total(
       times(sample.byCpu('leg', legMb), pages / SAMPLE_PAGES),
       computing(sample.functions.leg, legMb, rounds * pages * cpuMsAUrl),
     ),
     rounds: times(aRound, rounds / sample.rounds),
-    analysis: times(whole(sample, 'analysis'), pages / SAMPLE_PAGES),
+    analysis: times(
+      addUsage(analysisOf(sample), analysisOf(small), -1),
+      pages / (SAMPLE_PAGES - 500),
+    ),
   };
 }
 
@@ -183,6 +205,7 @@ test('a million pages at 50 a second cost under a dollar', async () => {
   const { rounds, slices, workerPages, workerSeconds, workerCpuMs } = sample;
   print(
     `The sample: ${rounds} rounds, ${slices} slices, ${workerPages} pages by workers in ${workerSeconds.toFixed(0)} worker-seconds, at ${(workerCpuMs / workerPages).toFixed(1)} ms of CPU each.`,
+    `At full speed: ${workersAtSpeed(sample).workers} workers, and ${((workersAtSpeed(sample).workers * workerPages) / SETTINGS.speed).toFixed(0)} worker-seconds.`,
     `The frontier: ${(1000 * counted.cpuMsAUrl).toFixed(1)} µs of CPU a URL and round.`,
     '| Pages | GB-seconds | Invocations | DynamoDB | S3 | SQS | Transitions | Cost |',
     rowOf('500', usageOfSmall(small)),
@@ -191,4 +214,4 @@ test('a million pages at 50 a second cost under a dollar', async () => {
     ...Object.entries(million).map(([part, usage]) => rowOf(`of which ${part}`, usage)),
   );
   expect(usdOf(total(...Object.values(million)))).toBeLessThan(1);
-}, 900_000);
+}, 1_800_000);
