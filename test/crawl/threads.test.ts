@@ -89,7 +89,7 @@ test.each([
   ['little is left', { cpuMs: 10, parsingMs: 5, ahead: 100 }, false],
 ])('with a page every 10 ms, where %s: %j wants a thread: %s', (_case, page, expected) => {
   let pages = 0;
-  const need = new ThreadNeed(() => ({ wallMs: pages * 10, cpuMs: pages * page.cpuMs }));
+  const need = new ThreadNeed({ wallMs: () => pages * 10, cpuMs: () => pages * page.cpuMs });
   const wanted = [];
   while (++pages <= 2000) if (need.wantsThread(page.parsingMs, page.ahead)) wanted.push(pages);
   expect(wanted.length > 0).toBe(expected);

@@ -5,28 +5,31 @@ const WINDOW_MS = 1000;
 const BUSY_SHARE = 0.8;
 const PARSING_SHARE = 0.25;
 
-export interface Moment {
-  wallMs: number;
+export interface Meters {
+  wallMs(): number;
   /** Of the whole process. */
-  cpuMs: number;
+  cpuMs(): number;
 }
 
-function present(): Moment {
-  const { user, system } = process.cpuUsage();
-  return { wallMs: performance.now(), cpuMs: (user + system) / 1000 };
-}
+const PROCESS_METERS: Meters = {
+  wallMs: () => performance.now(),
+  cpuMs() {
+    const { user, system } = process.cpuUsage();
+    return (user + system) / 1000;
+  },
+};
 
 /** Watches the parsing on the main thread, and says when one more thread would shorten the crawl. */
 export class ThreadNeed {
-  readonly #now: () => Moment;
-  #since: Moment;
+  readonly #meters: Meters;
+  #since: { wallMs: number; cpuMs: number };
   #pages = 0;
   #parsingMs = 0;
   #sinceLastThreadMs = 0;
 
-  constructor(now = present) {
-    this.#now = now;
-    this.#since = now();
+  constructor(meters = PROCESS_METERS) {
+    this.#meters = meters;
+    this.#since = { wallMs: meters.wallMs(), cpuMs: meters.cpuMs() };
   }
 
   /** After each page that the main thread has parsed. */
@@ -34,9 +37,9 @@ export class ThreadNeed {
     this.#pages += 1;
     this.#parsingMs += parsingMs;
     this.#sinceLastThreadMs += parsingMs;
-    const now = this.#now();
-    const wallMs = now.wallMs - this.#since.wallMs;
+    const wallMs = this.#meters.wallMs() - this.#since.wallMs;
     if (wallMs < WINDOW_MS) return false;
+    const now = { wallMs: this.#meters.wallMs(), cpuMs: this.#meters.cpuMs() };
     const pays =
       // The first pages are slow only because the parser is cold, and say little about the rest.
       this.#sinceLastThreadMs >= WORTH_A_THREAD_MS &&

@@ -13,6 +13,7 @@ const FILLERS = [
   'lorem ipsum dolor sit amet consetetur sadipscing elitr sed diam nonumy eirmod tempor invidunt',
 ].map((text) => text.split(/\s+/));
 const FILLER_RUN = 5;
+const FILLER_WORDS = new Set(FILLERS.flat());
 const FILLER_RUNS = new Set(
   FILLERS.flatMap((words) =>
     words.slice(FILLER_RUN - 1).map((_, at) => words.slice(at, at + FILLER_RUN).join(' ')),
@@ -69,9 +70,9 @@ function inlineRun(pieces: readonly string[]): string[] {
 
 function fillerIn(text: string): string | undefined {
   const words: string[] = text.toLowerCase().match(/\p{L}+/gu) ?? [];
-  return words
-    .map((_, at) => words.slice(at, at + FILLER_RUN).join(' '))
-    .find((run) => FILLER_RUNS.has(run));
+  const runAt = (at: number) => words.slice(at, at + FILLER_RUN).join(' ');
+  const first = words.findIndex((word, at) => FILLER_WORDS.has(word) && FILLER_RUNS.has(runAt(at)));
+  return first === -1 ? undefined : runAt(first);
 }
 
 /** Finds text that was never meant to be published. */

@@ -1,4 +1,4 @@
-import { BANG, isLetter, LESS_THAN, QUESTION_MARK, SLASH, spells } from './bytes.js';
+import { BANG, GREATER_THAN, isLetter, LESS_THAN, QUESTION_MARK, SLASH, spells } from './bytes.js';
 import {
   afterComment,
   afterGreaterThan,
@@ -54,8 +54,30 @@ export class Scanner {
     const end = tag.read(at, nameStart);
     if (end === -1) return length;
     if (next === SLASH) this.#tree.endTag(tag.type);
+    else if (this.#tree.mayPassOver(tag)) return this.#readInline(nameStart, end);
     else if (this.#tree.startTag(tag) === 'raw text') return this.#readRawText(end);
     return end;
+  }
+
+  /** Half of many a page's elements are spans of plain text, and those need not be opened. */
+  #readInline(nameStart: number, start: number): number {
+    const bytes = this.#bytes;
+    const end = this.#source.indexOf('<', start);
+    const nameLength = this.#tag.type.name.length;
+    const last = end + 2 + nameLength;
+    let isClosed =
+      end !== -1 &&
+      last < this.#source.length &&
+      bytes[end + 1] === SLASH &&
+      bytes[last] === GREATER_THAN;
+    for (let at = 0; isClosed && at < nameLength; at++)
+      isClosed = bytes[end + 2 + at] === bytes[nameStart + at];
+    if (!isClosed) {
+      this.#tree.startTag(this.#tag);
+      return start;
+    }
+    if (end > start) this.#tree.text(start, end, 'escaped');
+    return last + 1;
   }
 
   #readRawText(start: number): number {

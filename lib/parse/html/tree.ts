@@ -1,4 +1,5 @@
 import {
+  CODE,
   HAS_OWN_RULE,
   ORDINARY,
   RAW_TEXT,
@@ -41,6 +42,7 @@ export interface TreeListener {
 type Sequel = 'markup' | 'raw text';
 
 const A = typeNamed('a');
+const DESC = typeNamed('desc');
 const FORM = typeNamed('form');
 const FRAMESET = typeNamed('frameset');
 const IMG = typeNamed('img');
@@ -91,6 +93,15 @@ export class Tree {
     const isEscaped = current.type.name === 'title' || current.type.name === 'textarea';
     this.#listener.text(current, start, end, isEscaped ? 'escaped' : 'literal');
     this.#open.pop();
+  }
+
+  /** Whether an element like this, if it holds only text, changes nothing about that text. */
+  mayPassOver(tag: Tag): boolean {
+    if ((tag.type.traits & (ORDINARY | CODE)) !== ORDINARY || tag.isTelling) return false;
+    const { namespace, type } = this.#open.current;
+    return (
+      this.#outline.part === 'body' && namespace === 'html' && type !== DESC && !tag.isSelfClosing
+    );
   }
 
   startTag(tag: Tag): Sequel {
