@@ -163,7 +163,11 @@ async function bundleAudit(outdir) {
     plugins: [undiciDispatchers, ...COMMON.plugins],
     external: LEFT_OUT_OF_THE_COMMAND,
   });
-  return { name: path.basename(Object.keys(metafile.outputs)[0]), inputs: metafile.inputs };
+  const file = path.resolve(ROOT, Object.keys(metafile.outputs)[0]);
+  // esbuild leaves patterns as they are, and one such character doubles the script in memory.
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace(/[\x80-\uffff]/g, escaped));
+  return { name: path.basename(file), inputs: metafile.inputs };
 }
 
 /** Gives the rest of the command that script in the place of its source. */

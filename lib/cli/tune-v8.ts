@@ -2,7 +2,7 @@ import { getHeapStatistics, setFlagsFromString } from 'node:v8';
 
 /** Node's own bytecode fits only the default flags, so what an audit uses of Node is loaded first. */
 const NODE_MODULES =
-  'assert console crypto dns fs/promises http http2 os perf_hooks tls worker_threads';
+  'assert console crypto dns/promises dns fs/promises http http2 os perf_hooks tls worker_threads';
 
 const FLAGS = [
   // Deep inlining costs an audit more in compiling than it wins back.
