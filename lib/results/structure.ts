@@ -82,6 +82,7 @@ function byWeight([name, one]: Part, [otherName, other]: Part): number {
     other.pages - one.pages ||
     other.health.error - one.health.error ||
     other.health.warning - one.health.warning ||
+    other.health.notice - one.health.notice ||
     (name < otherName ? -1 : 1)
   );
 }

@@ -41,7 +41,6 @@ describeInBrowser('the report in the web app', (browser) => {
     runs.sample = await ended(ask, (await ask('POST /v1/indexability', indexability)).body.runId);
 
     app = await openApp(browser(), server.url, key, `/audits/${runs.shop.runId}`);
-    app.page.setDefaultTimeout(20000); //TMP
     app.allow(/status of 400/);
     downloads = scratchDir();
     const session = await browser().target().createCDPSession();
@@ -106,7 +105,7 @@ describeInBrowser('the report in the web app', (browser) => {
     await app.click(`${shop.origin}/privacy`);
     await app.see('Click path');
     expect(await texts('.click-path .url')).toEqual(['/ (home page)', '/privacy']);
-    expect(await texts('[aria-label=Inlinks] tbody td:nth-child(3)')).toContain('Footer');
+    expect(await texts('[aria-label=Inlinks] tbody td:nth-child(2)')).toContain('Privacy');
   });
 
   test('keeps the explorer’s filters, order and columns in the address, and exports them', async () => {

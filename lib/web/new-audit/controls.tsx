@@ -11,7 +11,7 @@ export function Group(props: {
   children: ComponentChildren;
 }) {
   return (
-    <fieldset class="group">
+    <fieldset class="setting-group">
       <legend>{props.title}</legend>
       <div class="stack">
         {props.hint && <p class="hint">{props.hint}</p>}

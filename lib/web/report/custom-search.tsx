@@ -102,7 +102,8 @@ function RuleResults({ rule }: { rule: Rule }) {
       <p class="muted">
         <code>
           <Crawled text={description} />
-        </code>{' '}
+        </code>
+        <br />
         Found on {countOf(pages, 'page')}
         {problems > 0 && `; ${formatNumber(problems)} had a problem`}.{' '}
         <a href={useHref()('pages', inExplorer)}>Filter further or export in Pages</a>

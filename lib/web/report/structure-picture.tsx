@@ -2,15 +2,28 @@
 import { clipMiddle, countOf, formatNumber, readableUrl } from '../../audit/format.js';
 import { HEALTHS } from '../../results/page-health.js';
 import type { Section } from '../../results/structure.js';
+import { useEventValue } from '../use-event-value.js';
 import { HEALTH_LOOKS, HealthBar, healthInWords, healthsIn } from './health.js';
 import { useHref } from './run.js';
 
-/** How many parts are drawn at each level. The rest are added up. */
-const MOST_PARTS = [10, 3];
+interface Layout {
+  /** How many parts are drawn at each level. The rest are added up. */
+  parts: number[];
+  /** In percent of the picture's width. */
+  nodeWidth: number;
+  branchWidth: number;
+  /** How many counts, and how many characters of its name, a box has room for. */
+  counts: number;
+  characters: number;
+}
+
+const WIDE: Layout = { parts: [10, 3], nodeWidth: 28, branchWidth: 8, counts: 3, characters: 28 };
+const NARROW: Layout = { parts: [10], nodeWidth: 45, branchWidth: 10, counts: 1, characters: 17 };
+const WIDE_FROM = 900;
+/** A box takes the colour that this share of its pages have, or a graver one. */
+const TELLING_SHARE = 0.1;
 const [NODE_HEIGHT, GAP, BAR_HEIGHT] = [54, 8, 9];
 const THICKEST_BRANCH = 30;
-/** In percent of the picture's width. */
-const [NODE_WIDTH, BRANCH_WIDTH] = [27, 9.5];
 
 interface Node extends Pick<Section, 'pages' | 'health'> {
   label: string;
@@ -43,12 +56,27 @@ export function useSectionHref() {
   };
 }
 
-function nodeOf(section: Section, level: number, hrefOf: (section: Section) => string): Node {
+function nodeOf(
+  section: Section,
+  level: number,
+  layout: Layout,
+  hrefOf: (section: Section) => string,
+): Node {
   const { pages, health, rest } = section;
-  const most = MOST_PARTS[level] ?? 0;
+  const most = layout.parts[level];
+  const node = {
+    label: labelOf(section),
+    href: level === 0 ? null : hrefOf(section),
+    pages,
+    health,
+  };
+  if (most === undefined || section.parts.every(({ name }) => name === ''))
+    return { ...node, parts: [] };
   // One part more takes no more room than the sum that would stand for it.
   const drawn = section.parts.length === most + 1 && rest === null ? most + 1 : most;
-  const parts = section.parts.slice(0, drawn).map((part) => nodeOf(part, level + 1, hrefOf));
+  const parts = section.parts
+    .slice(0, drawn)
+    .map((part) => nodeOf(part, level + 1, layout, hrefOf));
   const others = section.parts.length - parts.length + (rest?.parts ?? 0);
   if (others > 0) {
     const left: Node = {
@@ -64,13 +92,7 @@ function nodeOf(section: Section, level: number, hrefOf: (section: Section) => s
     }
     parts.push(left);
   }
-  return {
-    label: labelOf(section),
-    href: level === 0 ? null : hrefOf(section),
-    pages,
-    health,
-    parts,
-  };
+  return { ...node, parts };
 }
 
 const rowsOf = ({ parts }: Node): number =>
@@ -81,7 +103,7 @@ const rowsOf = ({ parts }: Node): number =>
 
 /** Each before its parts, which is the order in which Tab reaches them. */
 function* placed(node: Node, level: number, firstRow: number, parentY: number): Generator<Placed> {
-  const rowsDown = Math.min(level === 0 ? 3 : Infinity, (rowsOf(node) - 1) / 2);
+  const rowsDown = Math.min(level === 0 ? 1.5 : Infinity, (rowsOf(node) - 1) / 2);
   const y = (firstRow + rowsDown) * (NODE_HEIGHT + GAP);
   yield { ...node, level, y, parentY };
   let row = firstRow;
@@ -91,36 +113,44 @@ function* placed(node: Node, level: number, firstRow: number, parentY: number): 
   }
 }
 
-const leftOf = (level: number) => level * (NODE_WIDTH + BRANCH_WIDTH);
+const leftOf = (level: number, { nodeWidth, branchWidth }: Layout) =>
+  level * (nodeWidth + branchWidth);
 
-function Branch({ node: { level, y, parentY, pages }, all }: { node: Placed; all: number }) {
-  const [x, from, to] = [leftOf(level), parentY + NODE_HEIGHT / 2, y + NODE_HEIGHT / 2];
-  const middle = x - BRANCH_WIDTH / 2;
-  const path = `M${x - BRANCH_WIDTH} ${from}C${middle} ${from} ${middle} ${to} ${x} ${to}`;
+function toneOf({ pages, health }: Node) {
+  let counted = 0;
+  const telling = HEALTHS.find((each) => (counted += health[each]) >= TELLING_SHARE * pages);
+  return HEALTH_LOOKS[telling ?? 'clean'].tone;
+}
+
+function Branch({ node, layout, all }: { node: Placed; layout: Layout; all: number }) {
+  const { level, y, parentY, pages } = node;
+  const [x, from, to] = [leftOf(level, layout), parentY + NODE_HEIGHT / 2, y + NODE_HEIGHT / 2];
+  const middle = x - layout.branchWidth / 2;
+  const path = `M${x - layout.branchWidth} ${from}C${middle} ${from} ${middle} ${to} ${x} ${to}`;
   return (
     <path class="branch" d={path} stroke-width={Math.max(1.5, (THICKEST_BRANCH * pages) / all)} />
   );
 }
 
-function Box({ node: { label, href, pages, health, level, y } }: { node: Placed }) {
-  const [worst = 'clean'] = healthsIn(health);
+function Box({ node, layout }: { node: Placed; layout: Layout }) {
+  const { label, href, pages, health, level, y } = node;
   const description = `${label}, ${countOf(pages, 'page')}: ${healthInWords(health)}`;
   const box = (
     <svg
-      x={`${leftOf(level)}%`}
+      x={`${leftOf(level, layout)}%`}
       y={y}
-      width={`${NODE_WIDTH}%`}
+      width={`${layout.nodeWidth}%`}
       height={NODE_HEIGHT}
-      class={HEALTH_LOOKS[worst].tone}
+      class={toneOf(node)}
     >
       <rect class="box" width="100%" height="100%" rx="6" />
       <text class="name" x="10" y="18">
-        {clipMiddle(label.replace(/^https:\/\//, ''), 28)}
+        {clipMiddle(label.replace(/^https:\/\//, ''), layout.characters)}
       </text>
       <text x="10" y="36">
         {countOf(pages, 'page')}
         {healthsIn(health)
-          .slice(0, 3)
+          .slice(0, layout.counts)
           .map((each) => (
             <tspan class={HEALTH_LOOKS[each].tone} dx="8">
               {HEALTH_LOOKS[each].sign} {formatNumber(health[each])}
@@ -143,7 +173,8 @@ function Box({ node: { label, href, pages, health, level, y } }: { node: Placed 
 }
 
 export function StructurePicture({ section }: { section: Section }) {
-  const root = nodeOf(section, 0, useSectionHref());
+  const layout = useEventValue('resize', () => (innerWidth < WIDE_FROM ? NARROW : WIDE));
+  const root = nodeOf(section, 0, layout, useSectionHref());
   const nodes = [...placed(root, 0, 0, 0)];
   const height = rowsOf(root) * (NODE_HEIGHT + GAP) - GAP;
   return (
@@ -151,11 +182,11 @@ export function StructurePicture({ section }: { section: Section }) {
       <svg class="structure" width="100%" height={height}>
         <svg viewBox={`0 0 100 ${height}`} preserveAspectRatio="none" aria-hidden="true">
           {nodes.slice(1).map((node) => (
-            <Branch node={node} all={section.pages} />
+            <Branch node={node} layout={layout} all={section.pages} />
           ))}
         </svg>
         {nodes.map((node) => (
-          <Box node={node} />
+          <Box node={node} layout={layout} />
         ))}
       </svg>
     </div>

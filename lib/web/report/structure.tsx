@@ -82,7 +82,7 @@ export function StructureView() {
   return (
     <Section
       title="Structure"
-      lead="Pages by URL path, each counted under its gravest finding. Choose a part to look inside it."
+      lead="Pages by URL path, each counted under its gravest finding. A box has the gravest colour that a tenth of its pages reach. Choose a part to look inside it."
       actions={
         asked && (
           <a class="button" href={href('pages', { section: asked })}>
