@@ -10,12 +10,15 @@ import { replyCheckerFor } from '../api/described.js';
 import { run as runInfo } from '../results/sample-audit.js';
 import { audited, clientOf, ended, serveApi } from '../support/api.js';
 import { describeInBrowser } from '../support/browser.js';
-import { longTest } from '../support/long.js';
+import { IS_LONG, longTest } from '../support/long.js';
 import { page } from '../support/replies.js';
 import { scratchDir } from '../support/scratch.js';
 import { serveSite } from '../support/site.js';
 import { openApp } from './app-page.js';
 import { largeAnalysis, MARKUP, serveOddSite } from './report-sites.js';
+
+/** axe-core takes about a second a view, so the others wait for the long run. */
+const ALWAYS_AUDITED = ['overview', 'pages-filtered', 'structure'];
 
 describeInBrowser('the report in the web app', (browser) => {
   let server, ask, app, shop, odd, downloads;
@@ -74,7 +77,9 @@ describeInBrowser('the report in the web app', (browser) => {
   }
   /** The view is accessible, and nothing from the site has become an element or a script's link. */
   async function inspect(name) {
-    expect([name, await app.violations()]).toEqual([name, []]);
+    await app.settled();
+    if (IS_LONG || ALWAYS_AUDITED.includes(name))
+      expect([name, await app.violations()]).toEqual([name, []]);
     const intruders = await app.page.evaluate(() => [
       ...('ran' in window ? ['a script ran'] : []),
       ...[
