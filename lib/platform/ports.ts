@@ -48,7 +48,7 @@ export interface Blobs {
   list(prefix: string): Promise<string[]>;
   /** Removes every blob under a prefix that ends in `/`. */
   removeAll(prefix: string): Promise<void>;
-  /** Lets `write` make a file at the path it is given, and stores that file. A retry calls it again. */
+  /** Lets `write` make a file at the path it is given, and stores that file. */
   putFile(key: string, write: (path: string) => void): Promise<void>;
   /** Stores what `chunks` gives, without a copy on the disk. A chunk is used up before the next is asked for. */
   putStream(key: string, chunks: Iterable<Buffer> | AsyncIterable<Buffer>): Promise<void>;

@@ -4,6 +4,7 @@ import { diagnose, nameDiskFault, StoreFault } from './store-fault.js';
 import { SECOND, sleep } from './time.js';
 
 const MOST_TRIES = 9;
+const TRIES_OF_A_STREAM = 4;
 const FIRST_WAIT_MS = 5;
 /** A locked database has been waited for already. */
 const PATIENCE_MS = 5 * SECOND;
@@ -51,21 +52,23 @@ function retryingRecords(records: Records, retry: Retry, what: string): Records 
 }
 
 function retryingBlobs(blobs: Blobs, retry: Retry, what: string): Blobs {
+  /** The writer cannot be called twice, and its own errors are not the store's. */
   const putFile: Blobs['putFile'] = async (key, write) => {
-    const ofTheWriter = await retry(async () => {
-      let isWriting = false as boolean;
-      try {
-        return await blobs.putFile(key, (path) => {
-          isWriting = true;
-          write(path);
-          isWriting = false;
-        });
-      } catch (error) {
-        if (!isWriting) throw error;
+    let state = 'unwritten' as 'unwritten' | 'writing' | 'written';
+    const watched = (path: string) => {
+      state = 'writing';
+      write(path);
+      state = 'written';
+    };
+    const failure = await retry(() =>
+      blobs.putFile(key, watched).catch((error: unknown) => {
+        if (state === 'unwritten') throw error;
         return { error };
-      }
-    });
-    if (ofTheWriter !== undefined) nameDiskFault(what)(ofTheWriter.error);
+      }),
+    );
+    if (failure === undefined) return;
+    if (state === 'written') throw new StoreFault(what, failure.error);
+    nameDiskFault(what)(failure.error);
   };
   /** What has been read of a stream cannot be read again. */
   const putStream: Blobs['putStream'] = async (key, chunks) => {
@@ -113,4 +116,16 @@ export function withRetries(
     records: retryingRecords(stores.records, retry, what),
     blobs: retryingBlobs(stores.blobs, retry, what),
   };
+}
+
+/** For a stream that its maker can begin again, which the store cannot. */
+export async function despitePassingFaults(put: () => Promise<void>): Promise<void> {
+  for (let tries = 1; ; tries += 1) {
+    try {
+      return await put();
+    } catch (error) {
+      const mayPass = error instanceof StoreFault && error.kind === 'passing';
+      if (!mayPass || tries === TRIES_OF_A_STREAM) throw error;
+    }
+  }
 }

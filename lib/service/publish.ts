@@ -1,5 +1,6 @@
 import { RunStore } from '../crawl/run/store.js';
 import type { Platform } from '../platform/ports.js';
+import { despitePassingFaults } from '../platform/retrying.js';
 import { outputFilesOf } from '../report/output-files.js';
 import { outputChunks } from '../report/output.js';
 import { ResultFile } from '../results/result-file.js';
@@ -29,7 +30,9 @@ export async function publishOutput(
     for (const { name } of outputFilesOf(result.summary())) {
       if (done.includes(name)) continue;
       if (stored.length > done.length && shouldStop?.()) return stored;
-      await platform.blobs.putStream(publishedPrefixOf(runId) + name, outputChunks(result, name));
+      await despitePassingFaults(() =>
+        platform.blobs.putStream(publishedPrefixOf(runId) + name, outputChunks(result, name)),
+      );
       stored.push(name);
     }
     return null;

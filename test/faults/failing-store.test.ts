@@ -46,7 +46,10 @@ function failingPlatform(seed) {
     ...local,
     timing: { ...local.timing, checkpointMs: 40 },
     records: spoil(local.records, 'read write list listActive remove'),
-    blobs: spoil(local.blobs, 'put get putFile readablePath sizeOf list remove removeAll'),
+    blobs: spoil(
+      local.blobs,
+      'put get putFile putStream readablePath sizeOf list remove removeAll',
+    ),
     queue: spoil(local.queue, 'send'),
   };
   return { local, state, bare };
@@ -106,7 +109,7 @@ test('served audits come through a store that fails one call in five, and are ch
   const charged = [];
   for await (const { item } of ledgerOf(local, 'default')) if (item.runId) charged.push(item.runId);
   expect(charged.sort()).toEqual(runIds.sort());
-  expect([...state.struck]).toEqual(expect.arrayContaining(['read', 'write', 'putFile', 'send']));
+  expect([...state.struck]).toEqual(expect.arrayContaining(['read', 'write', 'putStream', 'send']));
   local.close();
 });
 
