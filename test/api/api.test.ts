@@ -7,7 +7,9 @@ import writeXlsx from 'write-excel-file/node';
 import { RateLimit } from '../../lib/api/rate-limit.js';
 import { RunStore } from '../../lib/crawl/run/store.js';
 import { setBalance } from '../../lib/service/accounts/credits.js';
+import { renewOperatorKey } from '../../lib/service/accounts/keys.js';
 import { keepHouse } from '../../lib/service/housekeeping.js';
+import { readInstallation, replaceInstallation } from '../../lib/service/installation.js';
 import { archiveRun } from '../../lib/service/retention/archive.js';
 import { audited, clientOf, ended, serveApi } from '../support/api.js';
 import { serveSite, until } from '../support/site.js';
@@ -331,4 +333,25 @@ test('a result is filtered, extended, analysed again, downloaded, archived and l
   await platform.blobs.removeAll(`results/${runId}/`);
   expect((await ask(`GET ${at}`)).body).toMatchObject({ hasResult: false, pagesCrawled: 5 });
   expectProblem(await ask(`GET ${at}/pages`), 409, /expired/);
+});
+
+test("the exclusions change alone, and show none of the operator's other settings", async () => {
+  const line = 'PATCH /v1/installation/exclusions';
+  const paths = { excludedExternalPaths: ['/share'] };
+  await replaceInstallation(platform, { ...paths, proxy: 'http://ann:hunter2@proxy.example:3128' });
+  const before = await readInstallation(platform);
+  const operator = clientOf(server.url, await renewOperatorKey(platform), check);
+  const hosts = { excludedExternalHosts: ['social.example'] };
+  expect((await operator(line, hosts)).body).toEqual({ ...hosts, ...paths, whyReadOnly: null });
+  expect(await readInstallation(platform)).toEqual({ ...before, ...hosts });
+  expectProblem(await operator(line, { proxy: null }), 400, /proxy/);
+  expectProblem(
+    await operator(line, { excludedExternalHosts: ['a b'] }),
+    400,
+    /^excludedExternalHosts/,
+  );
+
+  const { token } = (await operator('POST /v1/keys', { name: 'Operator' })).body;
+  expectProblem(await clientOf(server.url, token)(line, hosts), 403, /only the operator/);
+  await replaceInstallation(platform, {});
 });

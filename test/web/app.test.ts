@@ -165,7 +165,7 @@ describeInBrowser('the web app', (browser) => {
     const downloadPath = scratchDir();
     const session = await browser().target().createCDPSession();
     await session.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath });
-    await app.click('entities.csv');
+    await app.click('Download CSV');
     const file = path.join(downloadPath, 'entities.csv');
     await until(() => fs.existsSync(file) && fs.statSync(file).size > 0);
     expect(fs.readFileSync(file, 'utf8')).toContain('Green tea');
@@ -178,10 +178,10 @@ describeInBrowser('the web app', (browser) => {
     routes['/p/3'] = htmlPage('Page 3', ['/p/4']);
     routes['/p/2'] = (_request, _response, hits) =>
       hits === 0 ? { status: 429, headers: { 'retry-after': '2' } } : htmlPage('Page 2', ['/p/3']);
-    const { origin } = await serveSite({ ...routes, [`/?${encodeURI(MARKUP)}`]: routes['/'] });
+    const site = await serveSite({ ...routes, [`/?${encodeURI(MARKUP)}`]: routes['/'] });
     const settings = { speed: 2, external: false, probes: false };
     const { runId } = (
-      await server.ask('POST /v1/audits', { startUrls: [`${origin}/?${MARKUP}`], ...settings })
+      await server.ask('POST /v1/audits', { startUrls: [`${site.origin}/?${MARKUP}`], ...settings })
     ).body;
     await app.visit(`/audits/${runId}`);
     await app.see('Throttled');
@@ -189,10 +189,13 @@ describeInBrowser('the web app', (browser) => {
     await app.click('Pause');
     await app.see('when it would be cancelled');
     await app.screenshots('paused');
+    // The next leg gets no answer, so it stays at its beginning.
+    for (const at of Object.keys(routes)) site.routes[at] = () => undefined;
     await app.click('Resume with changes');
     await app.fill('Requests a second', '3');
     await app.click('Resume');
     await closed();
+    await app.see('Resuming crawl');
     expect(await read(`/audits/${runId}/settings`)).toMatchObject({ speed: 3 });
     await app.click('Cancel');
     await app.click('Cancel the audit');

@@ -147,7 +147,7 @@ export function Keys() {
   ];
   const lead = (
     <p>
-      A key of the account <bdi>{me.account}</bdi> signs in here, and opens the{' '}
+      Each key of the account “{me.account}” signs in here, and opens the{' '}
       <a href="/v1/reference">API</a> and MCP.
     </p>
   );

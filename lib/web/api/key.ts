@@ -3,12 +3,26 @@ import { useEventValue } from '../use-event-value.js';
 const ITEM = 'legwork.key';
 const IN_FRAGMENT = /^#key=(\w+)/;
 
-export const storedKey = () => localStorage.getItem(ITEM);
+/** For a browser that blocks site data: the key then lasts until a reload. */
+let unstored: string | null = null;
+
+export function storedKey(): string | null {
+  try {
+    return unstored ?? localStorage.getItem(ITEM);
+  } catch {
+    return null;
+  }
+}
 
 /** Null signs out. Other tabs hear of it from the browser, and this one from the same event. */
 export function storeKey(key: string | null): void {
-  if (key === null) localStorage.removeItem(ITEM);
-  else localStorage.setItem(ITEM, key);
+  try {
+    unstored = null;
+    if (key === null) localStorage.removeItem(ITEM);
+    else localStorage.setItem(ITEM, key);
+  } catch {
+    unstored = key;
+  }
   dispatchEvent(new Event('storage'));
 }
 

@@ -24,7 +24,7 @@ export function AuditView({ runId }: { runId: string }) {
         audit.hasResult || audit.progress === null ? (
           <AuditReport runId={runId} />
         ) : (
-          <LiveRun audit={audit} reload={data.reload} />
+          <LiveRun audit={audit} progress={audit.progress} reload={data.reload} />
         )
       }
     </LoadedPage>

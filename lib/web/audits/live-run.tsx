@@ -1,6 +1,6 @@
 import { countOf, formatDuration, formatNumber } from '../../audit/format.js';
 import { Figure } from '../../report/html/overview.js';
-import { Prose } from '../../report/html/text.js';
+import { hostOf, isHttpUrl } from '../../scope/url.js';
 import { useMe } from '../api/me.js';
 import type { Audit } from '../api/types.js';
 import { projectPath } from '../paths.js';
@@ -115,10 +115,10 @@ function Underway({ audit, progress }: { audit: Audit; progress: Progress }) {
         <Figure
           label="429 answers"
           value={formatNumber(throttledAnswers)}
-          note="the site asked to slow down"
+          note="asked to slow down"
           tone={throttledAnswers > 0 ? 'warning' : undefined}
         />
-        <Figure label="Leg" value={String(progress.leg)} note="a long crawl takes several" />
+        <Figure label="Leg" value={String(progress.leg)} note="stretch of the crawl" />
         <Figure
           label="Elapsed"
           value={formatDuration(Math.max(1000, Date.now() - Date.parse(audit.startedAt))).replace(
@@ -132,9 +132,9 @@ function Underway({ audit, progress }: { audit: Audit; progress: Progress }) {
   );
 }
 
-/** An audit that has no result: one under way, or one whose analysis failed. */
-export function LiveRun({ audit, reload }: { audit: Audit; reload: () => void }) {
-  const { site, project, projectId, state, startedAt, startedBy, progress, stopMessage } = audit;
+export function LiveRun(props: { audit: Audit; progress: Progress; reload: () => void }) {
+  const { audit, progress, reload } = props;
+  const { site, project, projectId, state, startedAt, startedBy } = audit;
   const crumbs: Crumb[] =
     projectId === null
       ? [['Audits', '/audits']]
@@ -145,6 +145,7 @@ export function LiveRun({ audit, reload }: { audit: Audit; reload: () => void })
   const lead = (
     <p class="fields">
       <StateBadge state={state} />
+      <span class="url">{shortSite(site)}</span>
       <span>
         Started <Time at={startedAt} />
         {startedBy && (
@@ -158,18 +159,12 @@ export function LiveRun({ audit, reload }: { audit: Audit; reload: () => void })
   );
   return (
     <Page
-      title={shortSite(site)}
+      title={isHttpUrl(site) ? hostOf(site) : 'Audit'}
       crumbs={crumbs}
       lead={lead}
       actions={!useMe().readOnly && <RunControls audit={audit} reload={reload} />}
     >
-      {progress === null ? (
-        <Callout tone="error">
-          <Prose text={stopMessage ?? 'This audit ended without a result.'} />
-        </Callout>
-      ) : (
-        <Underway audit={audit} progress={progress} />
-      )}
+      <Underway audit={audit} progress={progress} />
     </Page>
   );
 }

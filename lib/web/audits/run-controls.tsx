@@ -59,9 +59,9 @@ export function RunControls({
   reload: () => void;
 }) {
   const params = { runId };
-  const isStopped = state === 'paused' || progress === null;
+  const isPaused = state === 'paused';
   const toggle = useAction(async () => {
-    if (isStopped) await api('POST /audits/{runId}/resume', { params, body: {} });
+    if (isPaused) await api('POST /audits/{runId}/resume', { params, body: {} });
     else await api('POST /audits/{runId}/pause', { params });
     reload();
   });
@@ -71,39 +71,37 @@ export function RunControls({
     <>
       <Failure error={toggle.error} />
       <Button
-        kind={isStopped ? 'primary' : undefined}
+        kind={isPaused ? 'primary' : undefined}
         busy={toggle.isBusy || progress?.requested === 'pause'}
         onClick={toggle.run}
       >
-        {isStopped ? 'Resume' : 'Pause'}
+        {isPaused ? 'Resume' : 'Pause'}
       </Button>
-      {state === 'paused' && (
+      {isPaused && (
         <DialogButton
           dialog={(close) => <ResumeDialog runId={runId} onResumed={reload} onClose={close} />}
         >
           Resume with changes
         </DialogButton>
       )}
-      {progress !== null && (
-        <DialogButton
-          dialog={(close) => (
-            <ConfirmDialog
-              title="Cancel this audit?"
-              verb="Cancel the audit"
-              danger
-              onConfirm={cancel}
-              onClose={close}
-            >
-              <p>
-                It cannot be resumed. You get a report of what it has crawled, and it costs no
-                credit.
-              </p>
-            </ConfirmDialog>
-          )}
-        >
-          Cancel
-        </DialogButton>
-      )}
+
+      <DialogButton
+        dialog={(close) => (
+          <ConfirmDialog
+            title="Cancel this audit?"
+            verb="Cancel the audit"
+            danger
+            onConfirm={cancel}
+            onClose={close}
+          >
+            <p>
+              It cannot be resumed. You get a report of what it has crawled, and it costs no credit.
+            </p>
+          </ConfirmDialog>
+        )}
+      >
+        Cancel
+      </DialogButton>
     </>
   );
 }

@@ -15,7 +15,10 @@ import { Callout, Empty, Failure, Loaded } from '../ui/states.js';
 import { formatTime } from '../ui/time.js';
 import { EntityTable } from './entity-table.js';
 
-const FILES = ['entities.csv', 'entities.jsonl'];
+const FILES = [
+  ['entities.csv', 'Download CSV'],
+  ['entities.jsonl', 'Download JSON Lines'],
+] as const;
 
 type Named = Record<'project' | 'connector', string>;
 
@@ -85,13 +88,15 @@ export function ConnectorView({
   const actions = (
     <>
       {latest !== null &&
-        FILES.map((file) => (
+        FILES.map(([file, text]) => (
           <DownloadButton
             key={file}
             line="GET /projects/{project}/connectors/{connector}/files/{file}"
             params={{ ...params, file }}
             name={file}
-          />
+          >
+            {text}
+          </DownloadButton>
         ))}
       {!readOnly && (
         <>

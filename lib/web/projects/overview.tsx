@@ -27,7 +27,7 @@ function Latest({ runs }: { runs: AuditRow[] }) {
     tone?: ReturnType<typeof toneOfScore>,
   ) => {
     const [now, then] = [of(latest) ?? null, (before && of(before)) ?? null];
-    const note = now === null || then === null ? 'First audit' : changeInWords(now - then);
+    const note = now === null || then === null ? 'Nothing to compare' : changeInWords(now - then);
     return (
       <Figure
         label={label}

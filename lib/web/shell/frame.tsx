@@ -29,19 +29,21 @@ function Contained({ path, children }: { path: string; children: ComponentChildr
 }
 
 export function Frame({ onSignOut }: { onSignOut: () => void }) {
-  const { path } = useLocation();
+  const { path, query } = useLocation();
   const { holder, account, readOnly } = useMe();
   const main = useRef<HTMLElement>(null);
-  const shownPath = useRef(path);
+  const shown = useRef({ path, search: query.toString() });
 
   useLayoutEffect(() => {
-    if (shownPath.current === path) return;
-    shownPath.current = path;
-    // A tab keeps the focus, as its neighbours are the likely next stop.
-    if (document.activeElement?.closest('.tabs')) return;
+    const before = shown.current;
+    shown.current = { path, search: query.toString() };
+    if (before.path === path && before.search === shown.current.search) return;
+    // A tab or a filter keeps the focus, as its neighbours are the likely next stop.
+    const { activeElement, body } = document;
+    if (before.path === path ? activeElement !== body : activeElement?.closest('.tabs')) return;
     main.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }, [path]);
+    if (before.path !== path) scrollTo(0, 0);
+  });
 
   return (
     <>
