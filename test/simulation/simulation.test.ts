@@ -83,6 +83,7 @@ test.each(['before', 'after'])(
       'analysis blobs.get',
       'analysis blobs.put',
       'analysis blobs.putFile',
+      'analysis blobs.readablePath',
       'analysis records.read',
       'analysis records.write',
       'leg blobs.get',
