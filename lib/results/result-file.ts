@@ -297,14 +297,23 @@ export class ResultFile {
   }
 
   #findingCounts(key: 'code' | 'url', where: string, values: number[]): Map<string, FindingCounts> {
-    const rows = this.database.all<{ key: string; codes: string } & SeverityCounts>(
-      `SELECT ${key} AS key, group_concat(DISTINCT code) AS codes, sum(severity = 'error') AS error,
-         sum(severity = 'warning') AS warning, sum(severity = 'notice') AS notice
-       FROM findings ${where} GROUP BY ${key}`,
-      values,
-    );
+    const sql = `
+      SELECT json_group_array(json_array(key, codes, error, warning, notice)) AS json FROM (
+        SELECT ${key} AS key, group_concat(DISTINCT code) AS codes, sum(severity = 'error') AS error,
+          sum(severity = 'warning') AS warning, sum(severity = 'notice') AS notice
+        FROM findings ${where} GROUP BY ${key})`;
+    const rows = selectJson(this.database, sql, values) as [
+      string,
+      string,
+      number,
+      number,
+      number,
+    ][];
     return new Map(
-      rows.map(({ key, codes, ...counts }) => [key, { ...counts, codes: codes.split(',').sort() }]),
+      rows.map(([key, codes, error, warning, notice]) => [
+        key,
+        { error, warning, notice, codes: codes.split(',').sort() },
+      ]),
     );
   }
 }

@@ -8,7 +8,8 @@ import {
   signalSample,
 } from '../../results/report-queries.js';
 import type { ResultFile, Sample } from '../../results/result-file.js';
-import { CANONICALS, HREFLANG } from '../../results/schema.js';
+import { CANONICALS, HREFLANG, narrowed, PAGES as PAGE_TABLE } from '../../results/schema.js';
+import { streamRows } from '../../results/select.js';
 import type { Summary } from '../../results/summary.js';
 import { UNREAD_ERRORS } from '../../results/tally.js';
 import { isHttpUrl, originOf } from '../../scope/url.js';
@@ -18,7 +19,8 @@ import { loadChanges } from './load-changes.js';
 import { loadExtraction } from './load-extraction.js';
 import {
   type FindingGroup,
-  type Rendered,
+  SHOWN_PAGE_FIELDS,
+  type RenderedPage,
   type ReportModel,
   type ShownFinding,
   type ShownFix,
@@ -42,27 +44,26 @@ const SKIPPED = { count: 25, bytes: 60_000 };
 const NOT_URLS = { count: 1000, bytes: 200_000 };
 const LOOKED_UP_REFERRERS = 5;
 
-/** The leading items whose markup fits in `bytes`. `keep` is handed the markup of each. */
-function fitting<Item>(
+/** The leading items whose markup fits in `bytes`, each as `keep` makes it of the two. */
+function keptWhileFitting<Item, Kept>(
   items: Iterable<Item>,
   bytes: number,
   view: (item: Item) => VNode,
-  keep?: (item: Item, markup: string) => void,
-): Item[] {
-  const kept: Item[] = [];
+  keep: (item: Item, markup: string) => Kept,
+): Kept[] {
+  const kept: Kept[] = [];
   let left = bytes;
   for (const item of items) {
     const markup = renderToString(view(item));
     left -= Buffer.byteLength(markup);
     if (left < 0) break;
-    keep?.(item, markup);
-    kept.push(item);
+    kept.push(keep(item, markup));
   }
   return kept;
 }
 
-function keepMarkup(item: Rendered, markup: string): void {
-  item.markup = markup;
+function fitting<Item>(items: Iterable<Item>, bytes: number, view: (item: Item) => VNode): Item[] {
+  return keptWhileFitting(items, bytes, view, (item) => item);
 }
 
 type Checks = ReportModel['checks'];
@@ -116,7 +117,12 @@ function loadFindings(
         <FindingItem finding={finding} groupSeverity={severity} />
       </SiteOrigin.Provider>
     );
-    const items = fitting(findings, FINDINGS.bytes / counts.size, view, keepMarkup);
+    const items = keptWhileFitting(
+      findings,
+      FINDINGS.bytes / counts.size,
+      view,
+      (finding, markup) => Object.assign(finding, { markup }),
+    );
     const check = checks.get(code);
     if (check === undefined) throw new Error(`The result file does not describe ${code}.`);
     return { check, severity, items, total };
@@ -128,7 +134,7 @@ function loadPages(
   { segments }: Summary,
   checks: Checks,
   origin: string,
-): ShownPage[] {
+): RenderedPage[] {
   const segmentPlaces = new Map<string | null, number>(
     segments.map(({ name }, place) => [name, place]),
   );
@@ -137,25 +143,26 @@ function loadPages(
   const ranked = rankedPageCount(result);
   function* firstPages(): Generator<ShownPage> {
     let left = PAGES.count;
-    for (const page of result.pages()) {
+    for (const page of streamRows(result.database, narrowed(PAGE_TABLE, SHOWN_PAGE_FIELDS))) {
       if (left-- === 0) return;
       const findings = counts.get(page.url) ?? none;
-      yield Object.assign(page, {
-        // The table does not show them, and they can be large.
-        extracted: {},
+      yield {
+        page,
         findings,
         segmentPlace: segmentPlaces.get(page.segment) ?? null,
         relativeRank: page.pageRank === null ? null : page.pageRank * ranked,
         checkTitles: findings.codes.map((code) => checks.get(code)?.title ?? code),
-      });
+      };
     }
   }
-  const view = (page: ShownPage) => (
+  const view = (shown: ShownPage) => (
     <SiteOrigin.Provider value={origin}>
-      <PageTableRow page={page} />
+      <PageTableRow shown={shown} />
     </SiteOrigin.Provider>
   );
-  return fitting(firstPages(), PAGES.bytes, view, keepMarkup);
+  return keptWhileFitting(firstPages(), PAGES.bytes, view, ({ page, findings }, markup) => {
+    return { sources: page.sources, pageRank: page.pageRank, codes: findings.codes, markup };
+  });
 }
 
 function loadUnread(result: ResultFile): UnreadGroup[] {

@@ -16,12 +16,9 @@ import type { UnreadError } from '../../results/tally.js';
 import type { ChangesModel } from './changes.js';
 import type { ExtractionModel } from './extraction.js';
 
-/** Of the items that are many. Their markup is made to be measured, and then not made again. */
-export interface Rendered {
+export interface ShownFinding extends Finding {
+  /** It was made to be measured, and is not made again. */
   markup?: string;
-}
-
-export interface ShownFinding extends Finding, Rendered {
   referrers: Sample<Referrer>;
 }
 
@@ -36,7 +33,22 @@ export interface ShownFix extends Fix {
   shown: ShownFinding[];
 }
 
-export interface ShownPage extends PageRow, Rendered {
+// prettier-ignore
+export const SHOWN_PAGE_FIELDS = [
+  'url', 'status', 'error', 'depth', 'reachedFrom', 'redirectTo', 'title', 'canonical',
+  'canonicalStatus', 'hreflang', 'indexable', 'notIndexableBecause', 'inlinks', 'pageRank',
+  'sources', 'segment', 'audited', 'notAuditedBecause', 'carriedOver', 'bytes', 'responseMs',
+] as const;
+export type PageFields = Pick<PageRow, (typeof SHOWN_PAGE_FIELDS)[number]>;
+
+/** A row of the table of pages, with what the table's filters are made from. */
+export interface RenderedPage extends Pick<PageRow, 'sources' | 'pageRank'> {
+  codes: string[];
+  markup: string;
+}
+
+export interface ShownPage {
+  page: PageFields;
   findings: FindingCounts;
   /** The titles of the checks that fired on it. */
   checkTitles: string[];
@@ -71,6 +83,6 @@ export interface ReportModel {
   extraction: ExtractionModel;
   unread: UnreadGroup[];
   skipped: SkippedGroup[];
-  pages: ShownPage[];
+  pages: RenderedPage[];
   pageCounts: Record<'status' | 'depth' | 'responseMs', ValueCount[]>;
 }

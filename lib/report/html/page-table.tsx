@@ -1,9 +1,9 @@
-import { jsxTemplate } from 'preact/jsx-runtime';
+import { jsxAttr, jsxTemplate } from 'preact/jsx-runtime';
 import { SEVERITIES } from '../../audit/rows.js';
 import { PAGE_SOURCES } from '../../facts/crawl.js';
 import { codeInWords } from './evidence-wording.js';
 import { clipMiddle, countOf, formatBytes, formatMs, formatNumber } from '../../audit/format.js';
-import type { ReportModel, ShownPage } from './model.js';
+import type { PageFields, RenderedPage, ReportModel, ShownPage } from './model.js';
 import { Badge, Crawled, SegmentName, Status, Url } from './text.js';
 
 export const ROWS_PER_SCREEN = 50;
@@ -37,44 +37,53 @@ const FILTERS = {
 /** By place, as a name can hold spaces. */
 const segmentTag = (place: number | null) => `segment-${place ?? 'none'}`;
 
-function tagsOf({
-  status,
-  indexable,
-  audited,
-  findings,
-  sources,
-  segmentPlace,
-}: ShownPage): string {
-  const severities = SEVERITIES.filter((severity) => findings[severity] > 0);
-  return [
+function tagsOf(
+  { page, findings, segmentPlace }: ShownPage,
+  severities: readonly string[],
+): string {
+  const { status, indexable, audited, sources } = page;
+  const tags = [
     status === null ? 'none' : `${Math.floor(status / 100)}xx`,
     indexable ? 'indexable' : 'excluded',
-    ...(severities.length > 0 ? severities : audited ? ['clean'] : []),
-    ...(audited ? [] : ['unaudited']),
-    ...findings.codes,
-    ...sources,
-    segmentTag(segmentPlace),
-  ].join(' ');
+  ];
+  if (severities.length > 0) tags.push(...severities);
+  else if (audited) tags.push('clean');
+  if (!audited) tags.push('unaudited');
+  tags.push(...findings.codes, ...sources, segmentTag(segmentPlace));
+  return tags.join(' ');
 }
 
-function NumberCell(props: {
-  value: number | null;
-  format: (value: number) => string;
-  title?: string;
-}) {
-  const { value, format, title } = props;
+/** As markup, since these cells are half of a long table's nodes. `jsxAttr` escapes the title. */
+function numberCell(
+  value: number | null,
+  format: (value: number) => string,
+  title?: string,
+): string {
+  const attribute = title === undefined ? '' : ` ${jsxAttr('title', title) ?? ''}`;
+  if (value === null) return `<td data-sort${attribute}>–</td>`;
+  return `<td data-sort="${value}"${attribute}>${format(value).replace('<', '&lt;')}</td>`;
+}
+
+const formatRank = (rank: number) => `${rank.toFixed(2)}×`;
+
+function numberCells({ page, relativeRank }: ShownPage): string {
+  const { depth, reachedFrom, inlinks, bytes, responseMs } = page;
+  const path = reachedFrom === null ? undefined : `Reached from ${clipMiddle(reachedFrom, 160)}`;
   return (
-    <td data-sort={value ?? ''} title={title}>
-      {value === null ? '–' : format(value)}
-    </td>
+    numberCell(depth, formatNumber, path) +
+    numberCell(inlinks, formatNumber) +
+    numberCell(relativeRank === null ? null : Number(relativeRank.toFixed(2)), formatRank) +
+    numberCell(bytes, formatBytes) +
+    numberCell(responseMs, formatMs)
   );
 }
 
 /** Said only where one of them is known not to answer 200. */
-function Annotations({ page: { canonical, canonicalStatus, hreflang } }: { page: ShownPage }) {
+function annotationsOf({ canonical, canonicalStatus, hreflang }: PageFields) {
   const isAmiss = (status: number | null) => status !== null && status !== 200;
   const amiss = hreflang.filter(({ status }) => isAmiss(status));
   const [first] = amiss;
+  if (first === undefined && !isAmiss(canonicalStatus)) return null;
   return (
     <>
       {canonical !== null && isAmiss(canonicalStatus) && (
@@ -93,12 +102,11 @@ function Annotations({ page: { canonical, canonicalStatus, hreflang } }: { page:
   );
 }
 
-export function PageTableRow({ page }: { page: ShownPage }) {
-  if (page.markup !== undefined) return jsxTemplate([page.markup]);
-  const { findings } = page;
+export function PageTableRow({ shown }: { shown: ShownPage }) {
+  const { page, findings } = shown;
   const severities = SEVERITIES.filter((severity) => findings[severity] > 0);
   return (
-    <tr data-tags={tagsOf(page)}>
+    <tr data-tags={tagsOf(shown, severities)}>
       <td>
         <Url url={page.url} short /> {page.segment !== null && <SegmentName name={page.segment} />}
         {page.title !== null && (
@@ -112,7 +120,7 @@ export function PageTableRow({ page }: { page: ShownPage }) {
           </p>
         )}
         {page.error !== null && <p>{codeInWords(page.error)}</p>}
-        <Annotations page={page} />
+        {annotationsOf(page)}
         {page.carriedOver && <p>Carried over, not re-checked</p>}
       </td>
       <td data-sort={page.status ?? ''}>
@@ -124,7 +132,7 @@ export function PageTableRow({ page }: { page: ShownPage }) {
       </td>
       <td
         data-sort={findings.error * 1e6 + findings.warning * 1e3 + findings.notice}
-        title={page.checkTitles.join('\n') || undefined}
+        title={shown.checkTitles.join('\n') || undefined}
       >
         {severities.length === 0 && (page.audited ? '–' : 'Not audited')}
         {severities.map((severity) => (
@@ -132,29 +140,14 @@ export function PageTableRow({ page }: { page: ShownPage }) {
         ))}
         {page.notAuditedBecause !== null && <p>{codeInWords(page.notAuditedBecause)}</p>}
       </td>
-      <NumberCell
-        value={page.depth}
-        format={formatNumber}
-        title={
-          page.reachedFrom === null
-            ? undefined
-            : `Reached from ${clipMiddle(page.reachedFrom, 160)}`
-        }
-      />
-      <NumberCell value={page.inlinks} format={formatNumber} />
-      <NumberCell
-        value={page.relativeRank === null ? null : Number(page.relativeRank.toFixed(2))}
-        format={(rank) => `${rank.toFixed(2)}×`}
-      />
-      <NumberCell value={page.bytes} format={formatBytes} />
-      <NumberCell value={page.responseMs} format={formatMs} />
+      {jsxTemplate([numberCells(shown)])}
     </tr>
   );
 }
 
 /** Hidden until the script has made them work. */
 function Controls({ model }: { model: ReportModel }) {
-  const codes = new Set(model.pages.flatMap(({ findings }) => findings.codes));
+  const codes = new Set(model.pages.flatMap((page) => page.codes));
   const checks = model.findings
     .filter(({ check }) => codes.has(check.code))
     .map(({ check }) => [check.code, check.title] as const);
@@ -197,7 +190,7 @@ function Controls({ model }: { model: ReportModel }) {
 
 export function PageTable({ model }: { model: ReportModel }) {
   const { pages, summary } = model;
-  const rows = (shown: ShownPage[]) => shown.map((page) => <PageTableRow page={page} />);
+  const rows = (some: RenderedPage[]) => jsxTemplate(some.map(({ markup }) => markup));
   return (
     <section id="pages">
       <h2 id="pages-title">Pages</h2>
