@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from '@jest/globals';
 import { audited, ended } from '../support/api.js';
 import { legwork } from '../support/command.js';
-import { IS_LONG, longTest } from '../support/long.js';
+import { longTest } from '../support/long.js';
 import { flatSite } from '../support/replies.js';
 import { scratchDir } from '../support/scratch.js';
 import { serveSite, until } from '../support/site.js';
@@ -23,39 +23,47 @@ async function timedSite(pages) {
 /** Over the whole time: a server that is starved of CPU sees evenly sent requests in clumps. */
 const rateOf = (times) => (1000 * (times.length - 1)) / (times.at(-1) - times[0]);
 
-const AUDITS = IS_LONG ? 50 : 10;
+const AUDITS = 50;
 
-test(`${AUDITS} audits at once all finish, are charged once each, and share their host's rate`, async () => {
-  const data = scratchDir();
-  const { ask, output } = await serveCommand(data);
-  await legwork(['credits', 'set', String(AUDITS), '--data', data]);
-  const { origin, times } = await timedSite(3);
-  const start = (index) =>
-    ask(
-      'POST /v1/audits',
-      { startUrls: [origin], speed: 10, ...PLAIN },
-      { 'Idempotency-Key': `key-${index}` },
+longTest(
+  `${AUDITS} audits at once all finish, are charged once each, and share their host's rate`,
+  async () => {
+    const data = scratchDir();
+    const { ask, output } = await serveCommand(data);
+    await legwork(['credits', 'set', String(AUDITS), '--data', data]);
+    const { origin, times } = await timedSite(3);
+    const start = (index) =>
+      ask(
+        'POST /v1/audits',
+        { startUrls: [origin], speed: 10, ...PLAIN },
+        { 'Idempotency-Key': `key-${index}` },
+      );
+    // Every fifth is sent twice, as by a client that gave up waiting.
+    const indexes = [...Array(AUDITS).keys()].flatMap((index) =>
+      index % 5 ? index : [index, index],
     );
-  // Every fifth is sent twice, as by a client that gave up waiting.
-  const indexes = [...Array(AUDITS).keys()].flatMap((index) =>
-    index % 5 ? index : [index, index],
-  );
-  const started = await Promise.all(indexes.map(start));
-  expect(started.map(({ status }) => status)).toEqual(indexes.map(() => 202));
-  const runIds = [...new Set(started.map(({ body }) => body.runId))].sort();
-  expect(runIds).toHaveLength(AUDITS);
-  expect((await start(AUDITS)).status).toBe(402);
+    const started = await Promise.all(indexes.map(start));
+    expect(started.map(({ status }) => status)).toEqual(indexes.map(() => 202));
+    const runIds = [...new Set(started.map(({ body }) => body.runId))].sort();
+    expect(runIds).toHaveLength(AUDITS);
+    expect((await start(AUDITS)).status).toBe(402);
 
-  for (const runId of runIds)
-    expect(await ended(ask, runId)).toMatchObject({ state: 'completed', pagesCrawled: 4 });
-  expect((await ask('GET /v1/credits')).body).toMatchObject({ balance: 0, spent: AUDITS, held: 0 });
-  const { items } = (await ask('GET /v1/credits/ledger?limit=100')).body;
-  expect(items.flatMap(({ runId }) => runId ?? []).sort()).toEqual(runIds);
-  // Each asks for robots.txt, the sitemap and four pages.
-  expect(times).toHaveLength(6 * AUDITS);
-  expect(rateOf(times)).toBeLessThan(10.5);
-  expect(output.stderr).not.toMatch(/failed/);
-}, 280_000);
+    for (const runId of runIds)
+      expect(await ended(ask, runId)).toMatchObject({ state: 'completed', pagesCrawled: 4 });
+    expect((await ask('GET /v1/credits')).body).toMatchObject({
+      balance: 0,
+      spent: AUDITS,
+      held: 0,
+    });
+    const { items } = (await ask('GET /v1/credits/ledger?limit=100')).body;
+    expect(items.flatMap(({ runId }) => runId ?? []).sort()).toEqual(runIds);
+    // Each asks for robots.txt, the sitemap and four pages.
+    expect(times).toHaveLength(6 * AUDITS);
+    expect(rateOf(times)).toBeLessThan(10.5);
+    expect(output.stderr).not.toMatch(/failed/);
+  },
+  280_000,
+);
 
 longTest("a command beside a server shares the host's rate with it", async () => {
   const data = scratchDir();
@@ -104,7 +112,7 @@ function analysisOf({ pid }) {
   return children.filter(Boolean).map(Number).find(isAnalysis);
 }
 
-(process.platform === 'linux' ? test : test.skip)(
+(process.platform === 'linux' ? longTest : test.skip)(
   'a server answers while a large analysis stands still, and repeats one that is killed',
   async () => {
     const { ask, child, output } = await serveCommand(scratchDir());

@@ -202,8 +202,7 @@ const RESULT_DAMAGE = {
 };
 
 for (const [how, damage] of Object.entries(RESULT_DAMAGE)) {
-  const define = how === 'overwritten within' ? test : longTest;
-  define(`a result file that is ${how} is named, and made again without a request`, async () => {
+  longTest(`a result file that is ${how} is named, and made again without a request`, async () => {
     const cwd = scratchDir();
     const { origin, requests } = await serveSite(PAGES);
     const { runId } = (await auditWithCommand([origin], { cwd })).summary;

@@ -43,7 +43,7 @@ test.each([
   'whichever blob is damaged before the %s, the report is that of an undisturbed run',
   async (step, isTime) => {
     const damaged = [];
-    for (let at = 0, count = 1; at < count; at += IS_LONG || at >= count - 3 ? 1 : 2) {
+    for (let at = 0, count = 1; at < count; at += IS_LONG || at >= count - 4 ? 1 : 4) {
       const world = await new World(SITE).start(SLOWLY);
       const goOn = await heldBefore(step, world, isTime);
       const keys = journalOf(world);
