@@ -18,7 +18,7 @@ import { openApp } from './app-page.js';
 import { largeAnalysis, MARKUP, serveOddSite } from './report-sites.js';
 
 /** axe-core takes about a second a view, so the others wait for the long run. */
-const ALWAYS_AUDITED = ['overview', 'pages-filtered', 'structure'];
+const ALWAYS_AUDITED = ['overview', 'pages-filtered'];
 
 describeInBrowser('the report in the web app', (browser) => {
   let server, ask, app, shop, odd, downloads;
@@ -41,7 +41,8 @@ describeInBrowser('the report in the web app', (browser) => {
     runs.second = await audited(ask, settings);
     odd.site.routes['/de'].headers = { 'x-robots-tag': 'noindex' };
     runs.odd = await audited(ask, settings);
-    runs.sample = await ended(ask, (await ask('POST /v1/indexability', indexability)).body.runId);
+    if (IS_LONG)
+      runs.sample = await ended(ask, (await ask('POST /v1/indexability', indexability)).body.runId);
 
     app = await openApp(browser(), server.url, key, `/audits/${runs.shop.runId}`);
     app.allow(/status of 400/);
@@ -291,31 +292,34 @@ describeInBrowser('the report in the web app', (browser) => {
     expect((await saved('sitemaps.zip')).includes('sitemap-1.xml')).toBe(true);
   });
 
-  test('has views for an archived, a partial, an expired and an indexability audit', async () => {
-    const { platform } = server.service;
-    const partial = await audited(ask, { startUrls: [shop.origin], maxPages: 3 });
-    await archiveRun(platform, await readRun(platform, partial.runId), partial);
-    await go(partial);
-    await app.see('This audit is archived');
-    await inspect('archived');
-    await app.click('Restore');
-    await app.see('covers only part of the site');
-    await app.screenshots('report-partial');
-    await app.click('Extend this audit');
-    await app.fill('Pages in all', '5');
-    await app.click('Extend');
-    await app.see('It crawled 5 of');
+  longTest(
+    'has views for an archived, a partial, an expired and an indexability audit',
+    async () => {
+      const { platform } = server.service;
+      const partial = await audited(ask, { startUrls: [shop.origin], maxPages: 3 });
+      await archiveRun(platform, await readRun(platform, partial.runId), partial);
+      await go(partial);
+      await app.see('This audit is archived');
+      await inspect('archived');
+      await app.click('Restore');
+      await app.see('covers only part of the site');
+      await app.screenshots('report-partial');
+      await app.click('Extend this audit');
+      await app.fill('Pages in all', '5');
+      await app.click('Extend');
+      await app.see('It crawled 5 of');
 
-    await platform.blobs.removeAll(`results/${partial.runId}/`);
-    await go(partial);
-    await app.see('Its result has expired or was removed');
-    await inspect('no-report');
+      await platform.blobs.removeAll(`results/${partial.runId}/`);
+      await go(partial);
+      await app.see('Its result has expired or was removed');
+      await inspect('no-report');
 
-    await go(runs.sample);
-    await app.see('Baseline created');
-    expect(await texts('.findings .subject .url')).toEqual([`${odd.site.origin}/de`]);
-    await inspect('indexability');
-  });
+      await go(runs.sample);
+      await app.see('Baseline created');
+      expect(await texts('.findings .subject .url')).toEqual([`${odd.site.origin}/de`]);
+      await inspect('indexability');
+    },
+  );
 
   longTest('sets a page’s source against what was rendered', async () => {
     const body = '<script>document.title = "After"</script>';
