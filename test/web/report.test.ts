@@ -342,32 +342,36 @@ describeInBrowser('the report in the web app', (browser) => {
     await inspect('migration');
   });
 
-  longTest('explores 100,000 pages with a bounded page and a request a step', async () => {
-    const { platform } = server.service;
-    const run = await audited(ask, { startUrls: [shop.origin], maxPages: 1 });
-    const { runId, resultKey } = await readRun(platform, run.runId);
-    await platform.blobs.putFile(resultKey, (file) => {
-      writeResultFile(file, runInfo({ runId }), largeAnalysis(100_000));
-    });
-    await go(run, '/pages');
-    await app.see('50 of 100,000 pages');
+  longTest(
+    'explores 100,000 pages with a bounded page and a request a step',
+    async () => {
+      const { platform } = server.service;
+      const run = await audited(ask, { startUrls: [shop.origin], maxPages: 1 });
+      const { runId, resultKey } = await readRun(platform, run.runId);
+      await platform.blobs.putFile(resultKey, (file) => {
+        writeResultFile(file, runInfo({ runId }), largeAnalysis(100_000));
+      });
+      await go(run, '/pages');
+      await app.see('50 of 100,000 pages');
 
-    const replies = [];
-    app.page.on('response', (response) => replies.push(response.buffer()));
-    async function step(act, expected) {
-      await act();
-      await app.see(expected);
-      await app.settled();
-      const sizes = (await Promise.all(replies.splice(0))).map(({ length }) => length);
-      expect(sizes).toHaveLength(1);
-      expect(sizes[0]).toBeLessThan(200_000);
-      expect(await app.page.$$eval('*', (all) => all.length)).toBeLessThan(2500);
-    }
-    await step(() => app.click('Next'), 'Item 99\n');
-    await step(() => app.click('Inlinks'), 'Item 99999');
-    await step(() => app.fill('Health', 'error'), '50 of 10,000 pages');
-    await step(() => app.fill('Search', 'item 7777'), '1 page');
-    await step(() => app.click('Structure'), '100,000 pages');
-    await step(() => app.click('/aisle-0'), '1,900 smaller parts');
-  });
+      const replies = [];
+      app.page.on('response', (response) => replies.push(response.buffer()));
+      async function step(act, expected) {
+        await act();
+        await app.see(expected);
+        await app.settled();
+        const sizes = (await Promise.all(replies.splice(0))).map(({ length }) => length);
+        expect(sizes).toHaveLength(1);
+        expect(sizes[0]).toBeLessThan(200_000);
+        expect(await app.page.$$eval('*', (all) => all.length)).toBeLessThan(2500);
+      }
+      await step(() => app.click('Next'), 'Item 99\n');
+      await step(() => app.click('Inlinks'), 'Item 99999');
+      await step(() => app.fill('Health', 'error'), '50 of 10,000 pages');
+      await step(() => app.fill('Search', 'item 7777'), '1 page');
+      await step(() => app.click('Structure'), '100,000 pages');
+      await step(() => app.click('/aisle-0'), '1,900 smaller parts');
+    },
+    300_000,
+  );
 });
