@@ -127,8 +127,8 @@ export class CrawlLoop {
   /** Returns when more may be due. */
   async #startWhatIsDue(): Promise<number> {
     const { crawler } = this;
-    const { settings, clock, traffic, hours, isolation } = this.#parts;
-    while (crawler.inFlight < (isolation.isOn ? 1 : settings.concurrency)) {
+    const { clock, traffic, hours, isolation } = this.#parts;
+    while (isolation.isOn ? crawler.inFlight === 0 : crawler.hasRoom) {
       const task = crawler.take();
       if (typeof task === 'number') return task;
       if (isolation.isCulprit(task)) {

@@ -39,6 +39,8 @@ export class Crawler {
   readonly #outages: OutageWatch;
   #accountedAt: number;
   #inFlight = 0;
+  /** The tries in flight whose answer is in, and is only being read. */
+  readonly #answered = new Set<Task>();
   #fault: Error | undefined;
   #wake: (() => void) | undefined;
   #missedWake = false;
@@ -61,6 +63,12 @@ export class Crawler {
 
   get inFlight(): number {
     return this.#inFlight;
+  }
+
+  /** Answers that are being read use none of the concurrency, unless more than that many wait. */
+  get hasRoom(): boolean {
+    const { concurrency } = this.#parts.settings;
+    return this.#inFlight - Math.min(this.#answered.size, concurrency) < concurrency;
   }
 
   /** An internal host that went down and stayed down. */
@@ -94,6 +102,7 @@ export class Crawler {
       })
       .finally(() => {
         this.#inFlight -= 1;
+        this.#answered.delete(task);
         this.wake();
       });
   }
@@ -161,6 +170,7 @@ export class Crawler {
       facts: traffic.nextTry(task, clock.now()),
       signal,
       pagesAhead: this.#parts.source.counts?.pagesQueued,
+      onAnswered: this.#freesItsPlaceEarly(task) ? () => this.#noteAnswer(task) : undefined,
       awaitTurn: (url) => {
         const turn = traffic.pacerFor(url, scope.isUsers(url)).book(clock.now());
         return sleep(clock, Math.max(0, turn - clock.now()), signal);
@@ -169,6 +179,17 @@ export class Crawler {
       mayRequest: (url) => scope.mayRequest(url),
       isExcluded: (url) => scope.exclusionOf(url) !== null,
     });
+  }
+
+  /** A browser goes on asking the site after the answer, and a concurrency of 1 means in turn. */
+  #freesItsPlaceEarly({ kind }: Task): boolean {
+    const { render, concurrency } = this.#parts.settings;
+    return kind === 'page' && !render && concurrency > 1;
+  }
+
+  #noteAnswer(task: Task): void {
+    this.#answered.add(task);
+    this.wake();
   }
 
   #finish(task: Task, results: TaskResult[], retryAt: number | null): void {

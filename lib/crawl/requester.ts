@@ -22,6 +22,8 @@ export interface Try {
   answerTimeoutMs?: number;
   /** How many more pages the crawl knows of. */
   pagesAhead?: number;
+  /** The site's part in this try is over, and only reading the answer is left. */
+  onAnswered?: () => void;
 }
 
 export interface Answer {
@@ -30,7 +32,7 @@ export interface Answer {
 }
 
 type Request = Pick<HttpRequest, 'url' | 'method' | 'planBody' | 'isSentOnce'>;
-type Sending = Pick<Try, 'task' | 'facts' | 'signal' | 'answerTimeoutMs'>;
+type Sending = Pick<Try, 'task' | 'facts' | 'signal' | 'answerTimeoutMs' | 'onAnswered'>;
 
 const OTHER_HOSTS_TIMEOUT_MS = 15_000;
 const ACCEPT_PAGE = 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8';
@@ -89,7 +91,7 @@ export class Requester {
   }
 
   async #send(
-    { task, facts, signal, answerTimeoutMs }: Sending,
+    { task, facts, signal, answerTimeoutMs, onAnswered }: Sending,
     session: Session,
     request: Request,
   ): Promise<Answer> {
@@ -103,6 +105,7 @@ export class Requester {
       isSentOnce: request.isSentOnce,
       timeoutMs: isBrief ? Math.min(budgetMs, OTHER_HOSTS_TIMEOUT_MS) : budgetMs,
       answerTimeoutMs,
+      onAnswered,
       signal,
       headers: {
         'user-agent': this.#userAgent,

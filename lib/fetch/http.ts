@@ -27,6 +27,8 @@ export interface HttpRequest {
   isSentOnce?: true;
   signal: AbortSignal;
   planBody(head: ResponseHead): BodyPlan;
+  /** May be called ahead of the outcome, when nothing in that can bear on the next request. */
+  onAnswered?: () => void;
 }
 
 export interface HttpOutcome {

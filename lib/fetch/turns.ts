@@ -1,18 +1,25 @@
+/** undici takes this many turns to write a request on a connection that has just been freed. */
+const TURNS_TO_WRITE = 2;
+
 /**
- * Lets one waiter go in each turn of the event loop. A request is written only between turns, so
- * answers that were all parsed in one would hold back each other's successors, and stay bunched.
+ * Lets waiters go one at a time, with turns of the event loop between them. A request is written
+ * only between turns, so answers that were all parsed in one would hold back every next request.
  */
 export class Turns {
   readonly #waiting: (() => void)[] = [];
+  #idleTurns = 0;
 
   next(): Promise<void> {
     return new Promise((resolve) => {
-      if (this.#waiting.push(resolve) === 1) setImmediate(this.#letOneGo);
+      if (this.#waiting.push(resolve) === 1) setImmediate(this.#take);
     });
   }
 
-  readonly #letOneGo = (): void => {
-    this.#waiting.shift()?.();
-    if (this.#waiting.length > 0) setImmediate(this.#letOneGo);
+  readonly #take = (): void => {
+    if (this.#idleTurns++ === TURNS_TO_WRITE) {
+      this.#idleTurns = 0;
+      this.#waiting.shift()?.();
+    }
+    if (this.#waiting.length > 0) setImmediate(this.#take);
   };
 }

@@ -19,6 +19,8 @@ import { Turns } from './turns.js';
 import { postGuarded } from './webhook.js';
 
 const NO_LONGER_WANTED = new Error('The response is no longer wanted');
+/** With a nearer server, the processor sets the rate and not the wait. */
+const DISTANT_MS = 30;
 export const DIRECT: Connection = { proxy: null, resolve: [], ca: null };
 
 function asLists(headers: Record<string, string | string[] | undefined>): ResponseHeaders {
@@ -31,6 +33,12 @@ function asLists(headers: Record<string, string | string[] | undefined>): Respon
 /** Sliced, not parsed: the path goes out exactly as the URL has it, an empty query too. */
 function pathOf(url: string): string {
   return url.slice(url.indexOf('/', url.indexOf('//') + 2));
+}
+
+/** The answers for which it pays to send the next request first, and to read them afterwards. */
+function isPlainAndSlow({ head, failure, body, firstByteMs }: HttpOutcome): boolean {
+  const isPlain = head?.status === 200 && head.headers['set-cookie'] === undefined;
+  return isPlain && failure === null && body !== null && (firstByteMs ?? 0) >= DISTANT_MS;
 }
 
 class UndiciClient implements HttpClient {
@@ -54,7 +62,10 @@ class UndiciClient implements HttpClient {
       else this.#dispatch(request, transfer);
     });
     if (outcome === null) throw request.signal.reason as Error;
-    if (outcome.body !== null) await this.#turns.next();
+    if (request.onAnswered !== undefined && isPlainAndSlow(outcome)) {
+      request.onAnswered();
+      await this.#turns.next();
+    }
     if (
       isSloppy ||
       this.#route.hasProxy ||

@@ -8,6 +8,7 @@ import { ThreadNeed } from '../../lib/crawl/reading/thread-need.js';
 import { readDocument } from '../../lib/parse/document.js';
 import { auditWithCommand, startProcess } from '../support/command.js';
 import { comparable } from '../support/comparable.js';
+import { auditOnLoopback } from '../support/loopback-audit.js';
 import { flatSite } from '../support/replies.js';
 import { scratchDir } from '../support/scratch.js';
 import { serveSite } from '../support/site.js';
@@ -94,6 +95,20 @@ test.each([
   while (++pages <= 2000) if (need.wantsThread(page.parsingMs, page.ahead)) wanted.push(pages);
   expect(wanted.length > 0).toBe(expected);
   expect(wanted.filter((at) => at * page.parsingMs < 3000)).toEqual([]);
+});
+
+test('asking before the last answer is read keeps to the concurrency at the server', async () => {
+  let [open, mostOpen] = [0, 0];
+  const slowly = (reply) => (_request, response) => {
+    mostOpen = Math.max(mostOpen, ++open);
+    response.on('finish', () => open--);
+    return { ...reply, delayMs: 50 };
+  };
+  const routes = Object.entries(flatSite(24)).map(([route, reply]) => [route, slowly(reply)]);
+  const { origin } = await serveSite(Object.fromEntries(routes));
+  const { pages } = await auditOnLoopback({ startUrls: [origin], concurrency: 3 });
+  expect(pages.filter(({ status }) => status === 200)).toHaveLength(routes.length);
+  expect(mostOpen).toBe(3);
 });
 
 test('a script’s bytecode is kept by a run that ends well, and replaced when damaged', async () => {
