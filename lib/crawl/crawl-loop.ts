@@ -8,6 +8,7 @@ import type { TaskResult } from './task.js';
 
 /** Where a loop's results go. */
 export interface CrawlLog {
+  /** 0 once enough has gathered to fill a checkpoint. */
   dueAt(): number;
   noteTry(results: readonly TaskResult[]): void;
   /** Returns what a caller has asked of the run. Throws when the loop may not go on. */
@@ -37,6 +38,8 @@ export type Stop =
   | Extract<LegEnd, { kind: 'wait' | 'pause' }>;
 
 const GRACE_ON_STOP_MS = 2 * SECOND;
+/** A checkpoint that takes longer may be one that finds the lease gone. */
+const LONGEST_OVERLAP_MS = SECOND;
 /** A longer wait that outlasts the loop is spent outside it. */
 const LONGEST_IDLE_MS = MINUTE;
 
@@ -119,7 +122,9 @@ export class CrawlLoop {
       }
 
       await crawler.waitUntil(Math.min(wakeAt, log.dueAt()));
-      if (clock.now() >= log.dueAt()) await this.#checkpoint();
+      const isFull = log.dueAt() === 0;
+      if (isFull && !isEnding && !isYielding) await this.#checkpointWhileCrawling();
+      else if (clock.now() >= log.dueAt()) await this.#checkpoint();
       onProgress?.(crawler);
     }
   }
@@ -147,6 +152,29 @@ export class CrawlLoop {
       crawler.start(task);
     }
     return Infinity;
+  }
+
+  /** A quick crawl fills a checkpoint every second or two, and need not stand still for each. */
+  async #checkpointWhileCrawling(): Promise<void> {
+    const { crawler } = this;
+    const { clock, hours, isolation, signal } = this.#parts;
+    let until = Math.min(clock.now() + LONGEST_OVERLAP_MS, this.#stopStartingAt, hours.lastStartAt);
+    const commit = this.#checkpoint();
+    const stop = () => {
+      until = 0;
+      crawler.wake();
+    };
+    commit.then(stop, stop);
+    const mayStart = () =>
+      this.#wait === null && crawler.lostHost === null && !isolation.isOn && !signal?.aborted;
+    try {
+      while (clock.now() < until && mayStart()) {
+        const nextStartAt = await this.#startWhatIsDue();
+        await crawler.waitUntil(Math.min(nextStartAt, until));
+      }
+    } finally {
+      await commit;
+    }
   }
 
   async #checkpoint(): Promise<void> {
