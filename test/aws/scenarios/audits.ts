@@ -109,9 +109,9 @@ export function auditScenarios(deploy) {
     expect(legs).toBe(3);
     expect(usage).toMatchObject({
       lambdaInvocations: cloud.invocations.length,
-      // With regions, each leg's message is routed by a read that comes after the record's last write.
-      dynamoDbRequests: count(/^dynamodb:/) - legs,
-      dynamoDbReadUnits: count(/^dynamodb:GetItem/) - legs,
+      // After the record's last write, each leg leaves the host's record, and routes its message by a read.
+      dynamoDbRequests: count(/^dynamodb:/) - 3 * legs,
+      dynamoDbReadUnits: count(/^dynamodb:GetItem/) - 2 * legs,
       s3Reads: count(/^s3:GetObject/),
       s3Writes: count(/^s3:PutObject/),
       // Deleting an object is free, and polls that bring nothing belong to no run.
