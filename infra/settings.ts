@@ -29,7 +29,8 @@ const StackSettings = DeploymentLimits.safeExtend({
   analysisConcurrency: whole(2, 1000).default(2),
   /** By default it follows `maxPages`. */
   legMemoryMb: whole(512, 10_240).optional(),
-  workerMemoryMb: whole(512, 10_240).default(1024),
+  /** What a leg has beside its frontier. */
+  workerMemoryMb: whole(512, 10_240).default(768),
   /** Adds a queue and a function with Chromium, for rendered runs. */
   render: z.boolean().default(false),
   renderConcurrency: whole(2, 1000).default(2),
