@@ -5,7 +5,7 @@ import type { Blobs } from '../platform/ports.js';
 /** zlib's own is 16 KB, which makes hundreds of calls for one delta. */
 const UNZIP_CHUNK_BYTES = 256 * 1024;
 
-export function writeGzippedJson(blobs: Blobs, key: string, json: string): Promise<void> {
+export function writeGzippedJson(blobs: Blobs, key: string, json: string | Buffer): Promise<void> {
   return blobs.put(key, gzipSync(json, { level: 1 }));
 }
 
@@ -15,13 +15,14 @@ export async function checkpointBytes(blobs: Blobs, key: string): Promise<Buffer
   return bytes;
 }
 
-export function parseGzippedJson(key: string, bytes: Buffer, newestVersion: number): unknown {
-  const what = `The checkpoint ${key}`;
-  let json: string;
+export function unzipped(key: string, bytes: Buffer): Buffer {
   try {
-    json = gunzipSync(bytes, { chunkSize: UNZIP_CHUNK_BYTES }).toString();
+    return gunzipSync(bytes, { chunkSize: UNZIP_CHUNK_BYTES });
   } catch (cause) {
-    throw new StorageError(`${what} is damaged.`, { cause });
+    throw new StorageError(`The checkpoint ${key} is damaged.`, { cause });
   }
-  return parseVersioned(json, newestVersion, what);
+}
+
+export function parseGzippedJson(key: string, bytes: Buffer, newestVersion: number): unknown {
+  return parseVersioned(unzipped(key, bytes).toString(), newestVersion, `The checkpoint ${key}`);
 }

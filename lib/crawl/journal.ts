@@ -1,9 +1,9 @@
-import { gunzipSync, gzipSync } from 'node:zlib';
-import { parseVersioned, StorageError } from '../platform/format.js';
+import { StorageError } from '../platform/format.js';
 import type { Blobs } from '../platform/ports.js';
 import type { Settings } from '../settings/settings.js';
 import { deltaJson, DeltaReader } from './delta-json.js';
 import { Frontier, type FrontierState } from './frontier/frontier.js';
+import { checkpointBytes, parseGzippedJson, unzipped, writeGzippedJson } from './gzipped-json.js';
 import { putLongListsBack, takeLongLists, type ListPlace } from './long-lists.js';
 import type { TaskResult } from './task.js';
 import type { TrafficState } from './traffic.js';
@@ -13,8 +13,6 @@ const SNAPSHOT_VERSION = 1;
 const VERSION_WITH_LISTS = 2;
 /** How many deltas are on their way from the store while one is being read. */
 const READ_AHEAD = 4;
-/** zlib's own is 16 KB, which makes hundreds of calls for one delta. */
-const UNZIP_CHUNK_BYTES = 256 * 1024;
 
 /** The first `count` deltas that one owner wrote. Any after them were never committed. */
 export interface Span {
@@ -189,27 +187,16 @@ export class Journal {
   }
 
   #put(key: string, json: string | Buffer): Promise<void> {
-    return this.#blobs.put(key, gzipSync(json, { level: 1 }));
+    return writeGzippedJson(this.#blobs, key, json);
   }
 
   async #snapshotOf(owner: string): Promise<StoredSnapshot> {
     const key = this.#keyOf(owner, 'snapshot');
-    const json = unzipped(key, await this.#bytesAt(key)).toString();
-    return parseVersioned(json, VERSION_WITH_LISTS, `The checkpoint ${key}`) as StoredSnapshot;
+    return parseGzippedJson(key, await this.#bytesAt(key), VERSION_WITH_LISTS) as StoredSnapshot;
   }
 
-  async #bytesAt(key: string): Promise<Buffer> {
-    const bytes = await this.#blobs.get(key);
-    if (bytes === null) throw new StorageError(`The checkpoint ${key} is missing.`);
-    return bytes;
-  }
-}
-
-function unzipped(key: string, bytes: Buffer): Buffer {
-  try {
-    return gunzipSync(bytes, { chunkSize: UNZIP_CHUNK_BYTES });
-  } catch (cause) {
-    throw new StorageError(`The checkpoint ${key} is damaged.`, { cause });
+  #bytesAt(key: string): Promise<Buffer> {
+    return checkpointBytes(this.#blobs, key);
   }
 }
 
