@@ -127,9 +127,10 @@ describe('what was not covered', () => {
     const { $ } = reportOf({ skipped: reasons.map((reason) => skip(`/${reason}`, reason)) });
     const flagOf = (reason) => $(`#skipped details:has([href="${SITE}/${reason}"]) code`).text();
     expect($('#skipped details').length).toBe(reasons.length);
-    for (const limit of ['pages', 'depth', 'resources', 'external-links', 'sitemaps']) {
+    for (const limit of ['pages', 'depth', 'resources', 'external-links']) {
       expect(flagOf(`max-${limit}`)).toBe(`--max-${limit}`);
     }
+    expect(flagOf('max-sitemaps')).toBe('--max-sitemaps' + '--max-sitemap-entries');
     expect(['robots-disallowed', 'nofollow', 'external-off', 'resources-off'].map(flagOf)).toEqual([
       '--ignore-robots',
       '--follow-nofollow',
