@@ -15,11 +15,11 @@ export function startProcess(command, args, options = {}) {
 }
 
 /** Starts the built command in a folder of its own, which also holds its data unless given one. */
-export function startLegwork(args, { cwd = scratchDir(), env = {} } = {}) {
+export function startLegwork(args, { cwd = scratchDir(), env = {}, ...options } = {}) {
   // No test needs this machine's extra authorities, and reading them slows each start.
   const inherited = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
   const environment = { ...inherited, LEGWORK_DATA: path.join(cwd, 'data'), ...env };
-  return startProcess(process.execPath, [BIN, ...args], { cwd, env: environment });
+  return startProcess(process.execPath, [BIN, ...args], { ...options, cwd, env: environment });
 }
 
 export function legwork(args, options) {

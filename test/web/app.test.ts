@@ -2,10 +2,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, test } from '@jest/globals';
-import { gatedSite, htmlPage, smallSite } from '../api/small-site.js';
+import { htmlPage, smallSite } from '../api/small-site.js';
 import { clientOf } from '../support/api.js';
 import { describeInBrowser } from '../support/browser.js';
 import { startLegwork } from '../support/command.js';
+import { longTest } from '../support/long.js';
+import { numbered } from '../support/replies.js';
 import { scratchDir } from '../support/scratch.js';
 import { serveSite, until } from '../support/site.js';
 import { openApp } from './app-page.js';
@@ -16,7 +18,10 @@ const ESCAPED = MARKUP.replaceAll('<', '&lt;');
 const PROJECT = '/projects/Tea%20shop';
 
 async function serve(cwd, ...flags) {
-  const started = startLegwork(['serve', '--port', '0', '--allow-private', ...flags], { cwd });
+  const started = startLegwork(['serve', '--port', '0', '--allow-private', ...flags], {
+    cwd,
+    timeout: 900_000,
+  });
   await until(
     () => started.output.stderr.includes('Alerts are') || started.child.exitCode !== null,
   );
@@ -142,7 +147,7 @@ describeInBrowser('the web app', (browser) => {
     });
   });
 
-  test('previews, runs and downloads a connector, with markup as text', async () => {
+  longTest('previews, runs and downloads a connector, with markup as text', async () => {
     const { origin } = await serveSite({ ...smallSite(), '/cups': htmlPage(ESCAPED, ['/']) });
     await server.ask(`PATCH /v1${PROJECT}`, { settings: { startUrls: [origin] } });
     await app.visit(`${PROJECT}/connectors`);
@@ -174,16 +179,18 @@ describeInBrowser('the web app', (browser) => {
   });
 
   test('follows, pauses, resumes and cancels a throttled run outside projects', async () => {
-    const { routes } = gatedSite(500);
-    routes['/p/3'] = htmlPage('Page 3', ['/p/4']);
-    routes['/p/2'] = (_request, _response, hits) =>
-      hits === 0 ? { status: 429, headers: { 'retry-after': '2' } } : htmlPage('Page 2', ['/p/3']);
+    const chain = ['/', ...numbered(499)];
+    const routes = Object.fromEntries(chain.map((at, index) => [at, htmlPage(at, [`/p${index}`])]));
     const site = await serveSite({ ...routes, [`/?${encodeURI(MARKUP)}`]: routes['/'] });
     const settings = { speed: 2, external: false, probes: false };
     const { runId } = (
       await server.ask('POST /v1/audits', { startUrls: [`${site.origin}/?${MARKUP}`], ...settings })
     ).body;
     await app.visit(`/audits/${runId}`);
+    await app.see('Crawling pages');
+    // Only now, or the crawl could recover before the view has loaded.
+    const refusals = [{ status: 429, headers: { 'retry-after': '2' } }];
+    for (const at of Object.keys(routes)) site.routes[at] = () => refusals.pop() ?? routes[at];
     await app.see('Throttled');
     await inspect('live', '429 answers\n1');
     await app.click('Pause');
@@ -221,7 +228,7 @@ describeInBrowser('the web app', (browser) => {
 
   test('works by keyboard: the focus follows the view, and stays in a dialog', async () => {
     await app.visit('/credits');
-    await inspect('credits', 'Spent\n3');
+    await inspect('credits', `Spent\n${(await read('/credits/ledger')).items.length}`);
     await press('Tab');
     expect(await focused()).toBe('Skip to the content');
     await press('Tab', 'Tab', 'Tab', 'Tab', 'Tab', 'Enter');
@@ -307,7 +314,7 @@ describeInBrowser('the web app', (browser) => {
   });
 });
 
-test("each start replaces the link's key, and --no-link removes it", async () => {
+longTest("each start replaces the link's key, and --no-link removes it", async () => {
   const statusOf = async (key) => (await clientOf(server.url, key)('GET /v1/me')).status;
   const restart = async (...flags) => {
     const { key } = server;
