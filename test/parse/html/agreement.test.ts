@@ -3,6 +3,8 @@ import path from 'node:path';
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { describeWithData } from '../../support/corpora.js';
+import { DEBIAN_SITES } from '../../support/nginx.mjs';
+import { describeWith } from '../../support/programs.js';
 import { contentByParse5, contentByScanner } from './content-oracle.js';
 import { sloppyPage, tagSoup } from './markup-generators.js';
 import { factsByParse5, factsByScanner } from './oracle.js';
@@ -96,3 +98,17 @@ describeWithData('corpora/pages', 'the scanner agrees with parse5 on the saved p
     expect(contentByScanner(markup)).toEqual(contentByParse5(markup));
   });
 });
+
+for (const [name, root] of Object.entries(DEBIAN_SITES)) {
+  describeWith([root], `the scanner agrees with parse5 on Debian's ${name}`, () => {
+    test('in every twentieth page', () => {
+      const files = readdirSync(root, { recursive: true }).filter((file) => file.endsWith('.html'));
+      expect(files.length).toBeGreaterThan(500);
+      for (const file of files.sort().filter((_file, at) => at % 20 === 0)) {
+        const markup = readFileSync(path.join(root, file), 'utf8');
+        expect([file, factsByScanner(markup)]).toEqual([file, factsByParse5(markup)]);
+        expect([file, contentByScanner(markup)]).toEqual([file, contentByParse5(markup)]);
+      }
+    });
+  });
+}
