@@ -290,6 +290,7 @@ describeInBrowser('the web app', (browser) => {
 
   test('renames a project, and deletes it once its name is typed', async () => {
     await app.visit(`${PROJECT}/settings#key=${server.key}`);
+    app.allow(/status of 400/);
     await app.fill('Name', MARKUP);
     await app.click('Save');
     await app.see(`${JSON.stringify(MARKUP)} cannot name a project`);
