@@ -9,13 +9,11 @@ import { Table } from '../ui/table.js';
 import { Control } from './controls.js';
 import { settingsOf, startUrlOf, type Editing } from './draft.js';
 import { inLabels } from './errors.js';
+import { textOf } from './values.js';
 
 type Tried = Reply<'POST /extract'>;
 
-function shown(value: unknown): string {
-  const values = [value ?? []].flat().map((each) => String(each as string));
-  return values.length === 0 ? 'Nothing found' : values.join('\n');
-}
+const shown = (value: unknown) => textOf(value, '\n') || 'Nothing found';
 
 function Outcome({ tried }: { tried: Tried }) {
   if (tried.problem !== null) return <Callout tone="warning">{tried.problem}</Callout>;

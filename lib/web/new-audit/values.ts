@@ -5,10 +5,10 @@ export type Row = Record<string, string>;
 /** What a control holds: text as it was typed, a tick, or rows of text. */
 export type Typed = string | boolean | Row[];
 
-const textOf = (value: unknown, between: string) =>
+export const textOf = (value: unknown, between: string) =>
   [value ?? []]
     .flat()
-    .map((each) => (typeof each === 'object' ? JSON.stringify(each) : String(each as string)))
+    .map((each) => (typeof each === 'string' ? each : JSON.stringify(each)))
     .join(between);
 
 /** Other text goes as it is: the API knows "max", and names what is wrong with the rest. */
