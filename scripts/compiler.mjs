@@ -2,7 +2,7 @@ import path from 'node:path';
 import ts from 'typescript';
 import { ROOT } from './fingerprints.mjs';
 
-export function formatDiagnostics(diagnostics) {
+function formatDiagnostics(diagnostics) {
   return ts.formatDiagnostics(diagnostics, {
     getCanonicalFileName: (name) => name,
     getCurrentDirectory: () => ROOT,

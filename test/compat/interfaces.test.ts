@@ -4,8 +4,8 @@ import { overHttp } from '../mcp/assistant.js';
 import { serveApi } from '../support/api.js';
 import { breaksBetween } from './breaks.mjs';
 import { apiInterfaceOf, commandInterfaceOf, mcpInterfaceOf, readReleased } from './interfaces.mjs';
+import { libraryInterface } from './library-types.mjs';
 
-// The library's types are compared by scripts/lint.mjs, which has the compiler loaded.
 describe('nothing that was released breaks', () => {
   let server;
   beforeAll(async () => (server = await serveApi()));
@@ -20,6 +20,10 @@ describe('nothing that was released breaks', () => {
     const { client, tools } = await overHttp(server.url, await server.keyFor());
     await client.close();
     expect(breaksBetween(readReleased('mcp'), mcpInterfaceOf(tools))).toEqual([]);
+  });
+
+  test("in the library's types", () => {
+    expect(breaksBetween(readReleased('library'), libraryInterface())).toEqual([]);
   });
 
   test('in the commands', () => {

@@ -1,6 +1,7 @@
 // The types that the package's entries export, in the form that breaks.mjs compares.
 import path from 'node:path';
 import ts from 'typescript';
+import { programOf } from '../../scripts/compiler.mjs';
 
 const ENTRIES = { legwork: 'lib/index.ts', 'legwork/cdk': 'infra/index.ts' };
 /** Types whose values a program makes, where it only reads those of the others. */
@@ -24,7 +25,8 @@ function isPublic(symbol) {
   return !isHidden && !/^(?:#|__|prototype$)/.test(symbol.name) && !isForeign(symbol);
 }
 
-export function libraryInterfaceOf(program) {
+export function libraryInterface() {
+  const program = programOf('scripts/tsconfig.build.json');
   const checker = program.getTypeChecker();
   const definitions = {};
   const names = new Map();

@@ -6,11 +6,10 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { buildProgram } from '../../dist/lib/cli/program.js';
 import { startServing } from '../../dist/lib/cli/serve-command.js';
 import { createKey } from '../../dist/lib/service/accounts/keys.js';
-import { programOf } from '../../scripts/compiler.mjs';
 import { breaksBetween } from './breaks.mjs';
 import { apiInterfaceOf, commandInterfaceOf, mcpInterfaceOf } from './interfaces.mjs';
 import { readReleased, writeReleased } from './interfaces.mjs';
-import { libraryInterfaceOf } from './library-types.mjs';
+import { libraryInterface } from './library-types.mjs';
 import { writeDataFolder } from './write-data.mjs';
 
 async function servedInterfaces() {
@@ -33,7 +32,7 @@ async function servedInterfaces() {
 const present = Object.entries({
   ...(await servedInterfaces()),
   commands: commandInterfaceOf(buildProgram(() => {})),
-  library: libraryInterfaceOf(programOf('tsconfig.json', { noEmit: true })),
+  library: libraryInterface(),
 });
 const breaks = present.flatMap(([name, each]) => breaksBetween(readReleased(name), each));
 if (breaks.length > 0) {

@@ -27,7 +27,7 @@ async function run(cwd, command, ...args) {
 
 // Most of an install's time, and of no use to the build. .ci/run itself installs them.
 const TOOLS =
-  /jest|eslint|^(?:aws-cdk|cdk-nag|@swc|@hey-api|@modelcontextprotocol|prettier|dependency-cruiser|dynalite|fauxqs|fast-check|js-tiktoken|oidc-provider)/;
+  /jest|oxlint|^(?:aws-cdk|cdk-nag|@swc|@hey-api|@modelcontextprotocol|prettier|dependency-cruiser|dynalite|fauxqs|fast-check|js-tiktoken|oidc-provider)/;
 
 /** A clone with one more commit, which drops the tools for testing, linting and deploying. */
 async function freshClone() {

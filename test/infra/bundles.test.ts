@@ -4,12 +4,11 @@ import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gunzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from '@jest/globals';
-import { Linter } from 'eslint';
-import globals from 'globals';
 import ts from 'typescript';
 import { startProcess } from '../support/command.js';
 import { scratchRoot } from '../support/scratch.js';
 import { serveSite } from '../support/site.js';
+import { folderWith } from '../support/workplace.js';
 import { loopbackAws } from './assembly.js';
 
 // A copy outside the project, where a package that a bundle lacks cannot be found.
@@ -93,11 +92,18 @@ test("a bundle writes a link's query in the page's legacy encoding", async () =>
   expect(journals.join()).toContain('/?q=%FF');
 });
 
-test('the script that the report inlines needs nothing from the bundle around it', () => {
+test('the script that the report inlines needs nothing from the bundle around it', async () => {
   const bundle = ts.createSourceFile('index.mjs', sourceOf('Analysis'), ts.ScriptTarget.Latest);
   const inlined = bundle.statements.find(({ name }) => name?.text === 'enhancePageTable');
-  const config = { languageOptions: { globals: globals.browser }, rules: { 'no-undef': 2 } };
-  expect(new Linter().verify(inlined.getText(bundle), config)).toEqual([]);
+  const config = { env: { browser: true }, rules: { 'no-undef': 'error' } };
+  const cwd = folderWith({
+    'inlined.js': inlined.getText(bundle),
+    '.oxlintrc.json': JSON.stringify(config),
+  });
+  const oxlint = path.resolve('node_modules', '.bin', 'oxlint');
+  expect(await startProcess(oxlint, ['--quiet', 'inlined.js'], { cwd }).done).toMatchObject({
+    code: 0,
+  });
 });
 
 test("the package carries the bundled packages' licences, and no binary", () => {

@@ -3,7 +3,7 @@ import iconv from 'iconv-lite';
 import { UrlListError } from './error.js';
 
 const SAMPLE_LENGTH = 4096;
-// eslint-disable-next-line no-control-regex
+// oxlint-disable-next-line no-control-regex
 const CONTROLS = /[\0-\x08\x0e-\x1f]/g;
 const MAX_CONTROL_SHARE = 0.02;
 
