@@ -267,9 +267,8 @@ test('audits that make their data folder at the same moment share it, and its ke
 
 longTest('of two resumes of one run, one finishes it and the other says why not', async () => {
   const [data, out] = [scratchDir(), scratchDir()];
-  let killed;
   const site = await siteThat(() => killed.child.kill('SIGKILL'));
-  killed = startLegwork(['audit', site.origin, ...FAST, '--data', data, '--out', out]);
+  const killed = startLegwork(['audit', site.origin, ...FAST, '--data', data, '--out', out]);
   await killed.done;
   const held = [];
   site.routes['/p15'] = (_request, response) => void held.push(response);

@@ -237,7 +237,10 @@ describeInBrowser('the web app', (browser) => {
     await press('Tab', 'Tab', 'Enter');
     await app.see('Mail address');
     const stops = [];
-    for (let count = 0; count < 7; count += 1) (stops.push(await focused()), await press('Tab'));
+    for (let count = 0; count < 7; count += 1) {
+      stops.push(await focused());
+      await press('Tab');
+    }
     expect(stops).toEqual([
       'Holder',
       'Mail address',

@@ -72,7 +72,7 @@ export async function unpackBlobs(blobs: Blobs, packKey: string): Promise<void> 
     throw new StorageError(`${packKey} cannot be unpacked: ${(cause as Error).message}`, { cause });
   });
   await unpacking(async (stream) => {
-    const chunks = stream[Symbol.asyncIterator]();
+    const chunks = stream[Symbol.asyncIterator]() as AsyncIterator<Buffer, undefined>;
     const next = stretchesOf(chunks);
     const tableBytes = (await buffer(next(LENGTH_BYTES))).readUInt32BE();
     const table = (await buffer(next(tableBytes))).toString();

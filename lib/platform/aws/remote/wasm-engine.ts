@@ -81,7 +81,7 @@ export class WasmEngine {
     >;
     const io = Object.assign(new structs.sqlite3_io_methods(), { $iVersion: 1 });
     const { $xRandomness, $xSleep, $xCurrentTime } = new structs.sqlite3_vfs(
-      capi.sqlite3_vfs_find(null as never),
+      capi.sqlite3_vfs_find(null),
     );
     const system = Object.assign(new structs.sqlite3_vfs(), {
       $iVersion: 1,
@@ -95,7 +95,7 @@ export class WasmEngine {
     const ofFiles = {
       xRead: this.#read.bind(this),
       xFileSize: (pointer: number, address: number) => {
-        wasm.poke64(address, BigInt(this.#files.get(pointer)?.size ?? 0) as never);
+        wasm.poke64(address, BigInt(this.#files.get(pointer)?.size ?? 0));
         return 0;
       },
       xClose: (pointer: number) => {
