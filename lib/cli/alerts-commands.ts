@@ -13,7 +13,7 @@ export interface AlertSource {
   addWebhook(project: string, webhook: NewWebhook): Promise<ShownWebhook>;
   removeWebhook(project: string, name: string): Promise<ShownAlerts>;
   test(project: string): Promise<SentLog>;
-  sent(runId: string): Promise<SentLog>;
+  sent(run: string): Promise<SentLog>;
 }
 
 export type AlertCommand =

@@ -8,6 +8,7 @@ import { removeWebhook, sendTestAlert, sentAbout, type SentLog } from '../servic
 import { localCallerLimits } from '../settings/caller-limits.js';
 import { runAlertCommand, type AlertCommand, type AlertSource } from './alerts-commands.js';
 import { sentLineOf } from './alerts-view.js';
+import { runIdNamed } from './diff-operand.js';
 import { mailRouteOf, withMailer } from './local-mail.js';
 import { withPlatform, type CommandOptions } from './session.js';
 import { tell } from './terminal.js';
@@ -31,7 +32,7 @@ function alertsOn(platform: LocalPlatform): AlertSource {
     change: (project, changes) => changeAlerts(call, project, changes),
     addWebhook: (project, webhook) => addWebhook(call, project, webhook),
     removeWebhook: (project, name) => removeWebhook(call, project, name),
-    sent: (runId) => sentAbout(call, runId),
+    sent: async (named) => sentAbout(call, await runIdNamed(platform, named)),
     async test(project) {
       const log = await sendTestAlert(call, project);
       await tellRoute(platform, log);

@@ -4,17 +4,17 @@ import type { ResultFile } from '../results/result-file.js';
 import { isResultDamage, openResult } from '../service/run-result.js';
 import { readRun } from '../service/runs.js';
 import { InputError } from '../settings/parse.js';
-import { lastRunId } from './recent-runs.js';
+import { runIdNamed } from './diff-operand.js';
 import { commandLine, withPlatform, type CommandOptions } from './session.js';
 
-/** `named` is a run's id, or `last`. The file is open only until `read` returns. */
+/** `named` is a run's id, `last` or `previous`. The file is open only until `read` returns. */
 export function withRunResult(
   named: string,
   options: CommandOptions,
   read: (result: ResultFile, run: RunRecord) => void,
 ): Promise<void> {
   return withPlatform(options, async (platform) => {
-    const runId = named === 'last' ? await lastRunId(platform.records) : named;
+    const runId = await runIdNamed(platform, named);
     const run = await readRun(platform, runId);
     if (!isSettled(run)) {
       const advice =

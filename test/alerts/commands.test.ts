@@ -29,6 +29,7 @@ test('an audit at the command line mails into the data folder, with the path of 
   const [mail, ...more] = await mailsIn(path.join(cwd, 'data', 'mail'));
   expect([mail.subject, more]).toEqual(['[Legwork] café: 1 new finding', []]);
   expect(fs.existsSync(new URL(/file:\S+/.exec(mail.text)[0]))).toBe(true);
+  expect((await run('alerts sent last')).stdout).toMatch(/sent +alert +ann@example.com/);
 });
 
 test('a server mails by itself, and the commands and an assistant drive it', async () => {
@@ -52,10 +53,7 @@ test('a server mails by itself, and the commands and an assistant drive it', asy
     const { reportUrl } = new Webhook(added.stdout.trim()).verify(body, headers).data;
     expect((await fetch(reportUrl)).status).toBe(200);
     expect(smtp.take()).toMatchObject([{ envelope: 'ann@example.com' }]);
-    const [sent, tested] = await Promise.all([
-      run(`alerts sent ${runId}`),
-      run('alerts test shop'),
-    ]);
+    const [sent, tested] = await Promise.all([run('alerts sent last'), run('alerts test shop')]);
     expect(sent.stdout).toMatch(
       /^sent +alert +ann@.*\nrefused +alert +nobody@.*550.*\nsent +alert +webhook chat/,
     );

@@ -1,6 +1,7 @@
 import { runAlertCommand, type AlertCommand, type AlertSource } from '../alerts-commands.js';
 import type { CommandOptions } from '../session.js';
 import type { Deployment } from './deployment.js';
+import { auditPath, runIdNamed } from './remote-runs.js';
 
 function alertsAt(deployment: Deployment): AlertSource {
   const pathOf = (project: string) => `/projects/${encodeURIComponent(project)}/alerts`;
@@ -14,7 +15,8 @@ function alertsAt(deployment: Deployment): AlertSource {
         method: 'DELETE',
       }),
     test: (project) => deployment.ask(`${pathOf(project)}/test`, { method: 'POST' }),
-    sent: (runId) => deployment.ask(`/audits/${encodeURIComponent(runId)}/alerts`),
+    sent: async (named) =>
+      deployment.ask(auditPath(await runIdNamed(deployment, named), '/alerts')),
   };
 }
 
