@@ -1,7 +1,9 @@
 import { expect, jest, test } from '@jest/globals';
 import fc from 'fast-check';
+import { contentClause } from '../../lib/results/query/content-filter.js';
 import { queryRows } from '../../lib/results/query/query.js';
 import { SOURCES } from '../../lib/results/query/sources.js';
+import { cursorAt, positionAt } from '../../lib/service/calls/paging.js';
 import { finding, link, page, scratchResults, SITE, times } from './sample-audit.js';
 
 const { resultOf } = scratchResults();
@@ -123,4 +125,17 @@ test("unknown fields and another list's cursor are refused", () => {
   expect(ask({ sort: 'h1' })).toThrow('no single value');
   expect(ask({ sort: 'url', cursor })).toThrow('cursor');
   expect(ask({ cursor: `${cursor}999` })).toThrow('cursor');
+});
+
+test('the cursors that the first release gave still lead on', () => {
+  const also = contentClause({}, undefined);
+  const next = (query, cursor) =>
+    queryRows(database, SOURCES.pages, { ...query, limit: 1, cursor }, 'file').items[0].url;
+  expect(next({}, 'UWdDNT1')).toBe(`${SITE}/p1`);
+  expect(next({ also }, 'EsK15Z1')).toBe(`${SITE}/p1`);
+  expect(next({ also, where: { status: 200 } }, 'TG-tg-1')).toBe(`${SITE}/p3`);
+
+  expect(positionAt(['projects', 'default'], 'c2hvcA')).toBe('shop');
+  const ofAnother = cursorAt(['ledger', 'default'], 'shop');
+  expect(() => positionAt(['projects', 'default'], ofAnother)).toThrow('of this list');
 });

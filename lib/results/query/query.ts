@@ -98,10 +98,13 @@ export function queryRows<Row>(
   file = '',
 ): QueryPage<Row> {
   const from = source.from ?? source.name;
-  const fields = [...fieldClausesOf(database, source, where), ...alsoFields];
+  const asked = fieldClausesOf(database, source, where);
+  const fields = [...asked, ...alsoFields];
   if (also !== undefined && also.sql !== allOf([]).sql) fields.push({ ...also, column: '' });
   const column = sortColumnOf(source, sort);
-  const mark = markOf([file, source.name, sort, allOf(fields)]);
+  // Cursors outlive a release, so this text must stay as it is, redundant terms included.
+  const filter = allOf([allOf(asked), ...(also ? [also] : []), ...alsoFields]);
+  const mark = markOf([file, source.name, sort, filter]);
   const last =
     cursor === undefined ? null : lastRowOf(database, from, column ?? 'id', mark, cursor);
 

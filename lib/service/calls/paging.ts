@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { InputError } from '../../settings/parse.js';
 
 const MARK_LENGTH = 8;
+const MARKED = new RegExp(`^[0-9a-f]{${MARK_LENGTH}}`);
 
 export interface PageRequest {
   limit: number;
@@ -34,8 +35,11 @@ export async function pageOf<Item>(
 
 export function positionAt(list: ListName, cursor: string | undefined): string | undefined {
   if (cursor === undefined) return undefined;
-  const position = Buffer.from(cursor.slice(MARK_LENGTH), 'base64url').toString();
-  if (/^\P{Cc}{1,200}$/u.test(position) && cursorAt(list, position) === cursor) return position;
+  // An earlier release's cursor is the position alone.
+  const isMarked = MARKED.test(cursor);
+  const position = Buffer.from(cursor.slice(isMarked ? MARK_LENGTH : 0), 'base64url').toString();
+  const expected = cursorAt(list, position).slice(isMarked ? 0 : MARK_LENGTH);
+  if (/^\P{Cc}{1,200}$/u.test(position) && expected === cursor) return position;
   throw new InputError('cursor: is not a `nextCursor` of this list.');
 }
 
