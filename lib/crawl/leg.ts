@@ -1,4 +1,5 @@
 import type { Web } from '../fetch/http.js';
+import { isDamage } from '../platform/format.js';
 import type { Platform } from '../platform/ports.js';
 import { openAccess } from './access.js';
 import { BaselineStatuses } from './baseline-statuses.js';
@@ -92,7 +93,13 @@ export async function runLeg(
   if (restored === null) return { kind: 'lost' };
   if ('runId' in restored) return handOver(platform, restored);
   const { frontier, earlier } = restored;
-  const merged = await trafficAfterRound(platform.blobs, run).catch(unlessLost);
+  const merged = await trafficAfterRound(platform.blobs, run)
+    .catch(unlessLost)
+    .catch((error: unknown) => {
+      // Without the round's briefing, the traffic of the last worker to commit has to do.
+      if (!isDamage(error)) throw error;
+      return undefined;
+    });
   if (merged === null) return { kind: 'lost' };
   const traffic = new Traffic(run.settings, merged ?? restored.traffic);
   const isFirst = run.epoch === 1;

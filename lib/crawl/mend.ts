@@ -1,5 +1,6 @@
 import { isDamage, StorageError, unlessDamaged } from '../platform/format.js';
 import type { Blobs, Platform } from '../platform/ports.js';
+import { ROUND_FILES_START } from './cluster/round-files.js';
 import { FIRST_OWNER, Journal, type Span } from './journal.js';
 import { isIndexabilityRun, type RunRecord } from './run/record.js';
 import { RunStore } from './run/store.js';
@@ -12,6 +13,7 @@ const MOST_MENDS = 3;
 async function spansInStore(blobs: Blobs, prefix: string): Promise<Span[]> {
   const counts = new Map([[FIRST_OWNER, 1]]);
   for (const key of await blobs.list(prefix)) {
+    if (key.startsWith(prefix + ROUND_FILES_START)) continue;
     const [, owner, index] = /^journals\/[^/]+\/([^/]+)-(\d+)\.json\.gz$/.exec(key) ?? [];
     if (owner !== undefined) counts.set(owner, Math.max(counts.get(owner) ?? 0, Number(index) + 1));
   }

@@ -244,6 +244,17 @@ describe('during a round', () => {
     expect(since.filter((ms) => ms >= 0 && ms < 4 * MINUTE)).toEqual([]);
   });
 
+  test.each(['snapshot', 'briefing'])('a lost %s costs no page', async (part) => {
+    const world = await clusterOn(flatSite(100));
+    await intoRound(world, 2 * SECOND);
+    const { stored } = world.blobs;
+    const lost = [...stored.keys()].filter((key) => key.endsWith(`-${part}.json.gz`));
+    expect(lost).toHaveLength(1);
+    stored.delete(lost[0]);
+    expect((await world.finish()).summary).toMatchObject({ state: 'completed', pagesCrawled: 101 });
+    expect(doubled(world)).toEqual([]);
+  });
+
   test('the sweep has legs go on alone when the state machine is down', async () => {
     const world = await clusterOn(flatSite(100), {}, { isMachineDown: true });
     const { summary } = await world.finish();

@@ -7,6 +7,8 @@ import type { Task } from '../task.js';
 import type { TrafficState } from '../traffic.js';
 
 const FORMAT_VERSION = 1;
+/** Tells their names from those of the checkpoints. */
+export const ROUND_FILES_START = 'round-';
 
 /** What every worker of a round starts from. */
 export interface Briefing {
@@ -21,7 +23,7 @@ export class RoundFiles {
 
   constructor(blobs: Blobs, runId: string, roundId: string) {
     this.#blobs = blobs;
-    this.#prefix = `journals/${runId}/round-${roundId}`;
+    this.#prefix = `journals/${runId}/${ROUND_FILES_START}${roundId}`;
   }
 
   async write(briefing: Briefing, slices: readonly Task[][]): Promise<void> {
