@@ -1,6 +1,6 @@
 // Work on an ended run that takes too long for a request. Whoever analyses runs does it instead.
 import type { RunRecord } from '../crawl/run/record.js';
-import { parseVersioned } from '../platform/format.js';
+import { parseVersioned, unlessDamaged } from '../platform/format.js';
 import type { Platform } from '../platform/ports.js';
 import { MINUTE } from '../platform/time.js';
 import { Refusal } from './refusal.js';
@@ -29,9 +29,12 @@ const DOING: Record<Errand['kind'], string> = {
 
 export const errandsPrefixOf = (runId: string) => `results/${runId}/errands/`;
 
+/** Null also for a damaged one, which is then asked for anew. */
 export async function errandAt({ blobs }: Platform, key: string): Promise<Stored | null> {
   const json = await blobs.get(key);
-  return json && (parseVersioned(json.toString(), FORMAT_VERSION, key) as Stored);
+  return (
+    json && unlessDamaged(() => parseVersioned(json.toString(), FORMAT_VERSION, key) as Stored)
+  );
 }
 
 export function areTooLargeForARequest(...runs: RunRecord[]): boolean {

@@ -20,14 +20,21 @@ async function carryOut(platform: Platform, run: RunRecord, errand: Errand): Pro
   (await compareRuns(platform, before, run)).close();
 }
 
-/** Does the first errand that an ended run is owed, and sends for the next. Safe to repeat. */
+/**
+ * Does one errand that an ended run is owed, and sends for the next. Safe to repeat. It takes the
+ * one that was asked for last, so that one which keeps failing holds no later one up.
+ */
 export async function runErrand(platform: Platform, runId: string): Promise<void> {
   const run = await new RunStore(platform, runId).read();
   if (run === null || !isSettled(run)) return;
-  const [key, ...others] = await platform.blobs.list(errandsPrefixOf(runId));
-  if (key === undefined) return;
-  const stored = await errandAt(platform, key);
-  if (stored !== null) await carryOut(platform, run, stored.errand);
-  await platform.blobs.remove(key);
+  const owed = [];
+  for (const key of await platform.blobs.list(errandsPrefixOf(runId))) {
+    const stored = await errandAt(platform, key);
+    if (stored !== null) owed.push({ key, ...stored });
+  }
+  const [latest, ...others] = owed.sort((a, b) => b.sentAt - a.sentAt);
+  if (latest === undefined) return;
+  await carryOut(platform, run, latest.errand);
+  await platform.blobs.remove(latest.key);
   if (others.length > 0) await platform.queue.send({ runId, step: 'analysis' });
 }

@@ -6,6 +6,7 @@ import { runAnalysis } from '../../lib/service/analysis.js';
 import { restoreAudit } from '../../lib/service/calls/audits.js';
 import { listFiles } from '../../lib/service/calls/downloads.js';
 import { compareAudits } from '../../lib/service/calls/results.js';
+import { sendOnErrand } from '../../lib/service/errands.js';
 import { analyseServedRun } from '../../lib/service/served-analysis.js';
 import { archiveOldRuns } from '../../lib/service/retention/old-runs.js';
 import { flatSite } from '../support/replies.js';
@@ -95,4 +96,20 @@ test('comparing, restoring and publishing a large run are done outside the reque
     (await eventually(() => restoreAudit(call, runId), 'restoring it')).archivedAt,
   ).toBeUndefined();
   expect(await eventually(() => listFiles(call, runId), 'writing its files')).toEqual(files);
+});
+
+test('background work that keeps failing does not hold up what is asked for later', async () => {
+  const { call, platform, before, after } = await twoRuns();
+  const { runId } = after;
+  const { resultKey } = await new RunStore(platform, before.runId).read();
+  await platform.blobs.put(resultKey, Buffer.from('noise'));
+  await sendOnErrand(platform, runId, { kind: 'compare', beforeId: before.runId });
+  await expect(analyseServedRun(platform, runId)).rejects.toThrow('not a Legwork result');
+
+  const files = await filesOf(platform, runId);
+  await platform.blobs.removeAll(`reports/${runId}/`);
+  call.skip(DAY / 24);
+  await sendOnErrand(platform, runId, { kind: 'publish' });
+  await analyseServedRun(platform, runId);
+  expect((await filesOf(platform, runId)).length).toBe(files.length);
 });
