@@ -12,6 +12,10 @@ import { pageClauses } from '../../lib/results/query/page-filter.js';
 import { queryRows } from '../../lib/results/query/query.js';
 import { SOURCES } from '../../lib/results/query/sources.js';
 import { ResultFile } from '../../lib/results/result-file.js';
+import { PageFile } from '../../lib/sqlite/btree/page-file.js';
+import { TableLoader } from '../../lib/sqlite/btree/table-loader.js';
+import { bulkLoad } from '../../lib/sqlite/bulk-load.js';
+import { Database } from '../../lib/sqlite/database.js';
 import { finding, link, page, scratchResults, SITE, times } from './sample-audit.js';
 
 const { resultOf } = scratchResults();
@@ -172,6 +176,36 @@ describe('tables that are written and read without SQL', () => {
       result.database.all('SELECT title, bytes, response_ms AS responseMs FROM pages'),
     ).toEqual(written.map(({ title, bytes, responseMs }) => ({ title, bytes, responseMs })));
     expect(result.database.all('PRAGMA integrity_check')).toEqual(SOUND);
+  });
+
+  test.each([1, 2, 4])('go on across %i GiB, and leave the page of the locks alone', (gib) => {
+    const large = path.join(path.dirname(stored.path), `${gib}-gib.sqlite`);
+    bulkLoad(large, 'CREATE TABLE notes (id INTEGER PRIMARY KEY, text TEXT);', () => undefined);
+    // A hole stands for the tables before it. The second row's overflow pages cross the mark.
+    const pageCount = (gib * 2 ** 30) / 4096 - 5;
+    const start = fs.readFileSync(large);
+    start.writeUInt32BE(pageCount, 28);
+    fs.writeFileSync(large, start);
+    fs.truncateSync(large, pageCount * 4096);
+    const texts = [10, 40_000, 3000, 3000, 9000].map((length) => `${length}`.padEnd(length, 'abc'));
+    const pageFile = new PageFile(large);
+    const rows = new TableLoader(pageFile, 2);
+    for (const text of texts) {
+      rows.text(text);
+      rows.endRow();
+    }
+    rows.finish();
+    pageFile.finish();
+    pageFile.close();
+
+    const database = Database.openImmutable(large);
+    const scanned = [];
+    for (const scan = database.scan('notes', 2); scan.next();) scanned.push(scan.text(1));
+    expect(scanned).toEqual(texts);
+    expect(database.all('SELECT text FROM notes').map(({ text }) => text)).toEqual(texts);
+    expect(database.all('PRAGMA integrity_check(notes)')).toEqual(SOUND);
+    database.close();
+    fs.rmSync(large);
   });
 
   test('a table whose tree runs in a circle, or holds rubbish, is reported as damaged', () => {
