@@ -157,7 +157,7 @@ export class CrawlLoop {
   /** A quick crawl fills a checkpoint every second or two, and need not stand still for each. */
   async #checkpointWhileCrawling(): Promise<void> {
     const { crawler } = this;
-    const { clock, hours, isolation, signal } = this.#parts;
+    const { clock, source, hours, isolation, signal } = this.#parts;
     let until = Math.min(clock.now() + LONGEST_OVERLAP_MS, this.#stopStartingAt, hours.lastStartAt);
     const commit = this.#checkpoint();
     const stop = () => {
@@ -168,7 +168,7 @@ export class CrawlLoop {
     const mayStart = () =>
       this.#wait === null && crawler.lostHost === null && !isolation.isOn && !signal?.aborted;
     try {
-      while (clock.now() < until && mayStart()) {
+      while (clock.now() < until && !source.isOver && mayStart()) {
         const nextStartAt = await this.#startWhatIsDue();
         await crawler.waitUntil(Math.min(nextStartAt, until));
       }
