@@ -12,7 +12,7 @@ export function assertCanBeBaseline(run: RunRecord): void {
   const reason = run.ending?.stopReason ? ` (${run.ending.stopReason})` : '';
   throw new Refusal(
     'conflict',
-    `Run ${run.runId} is ${run.state}${reason}. A baseline must be an audit that saw the site: not a spot check, a migration check or an indexability audit, and not blocked, cancelled, dead or failed.`,
+    `Run ${run.runId}, which is ${run.state}${reason}, cannot be a baseline. A baseline must be an audit that saw the site: not a re-check, a migration check or an indexability audit, and not blocked, cancelled, dead or failed.`,
   );
 }
 

@@ -79,7 +79,7 @@ export async function definitionFor(project: Project, input: ConnectorInput) {
   if (purpose !== 'content') {
     throw new Refusal(
       'conflict',
-      `Project ${project.name} keeps no page bodies. Set its purpose to content, and crawl it.`,
+      `Project ${project.name} keeps no page bodies. Set its purpose to content, and crawl it. An audit changes the project only with --save, or saveSettings.`,
     );
   }
   const missing = definition.fileTypes.find((type) => !fileTypes.includes(type));
