@@ -39,7 +39,8 @@ function storedCrawl(outline: CrawlOutline, source: PageSource): StoredCrawl {
     for await (const delta of deltas()) {
       for (const result of delta) {
         if (result.kind !== 'page' && result.kind !== 'cookie-page') continue;
-        const key = result.key.slice(result.kind.length + 1);
+        // Not the stored key, which an earlier release spelt otherwise after a stray percent sign.
+        const key = urlKey(result.visit.exchange.url);
         const counts = revisited.has(key) === (result.kind === 'cookie-page');
         if (counts && wanted.delete(key)) yield result.visit;
       }

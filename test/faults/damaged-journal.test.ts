@@ -1,3 +1,4 @@
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from '@jest/globals';
 import { isSettled } from '../../lib/crawl/run/record.js';
 import { stopRun } from '../../lib/service/runs.js';
@@ -6,7 +7,7 @@ import { randomSite } from '../simulation/workload.js';
 import { auditVirtually, ORIGIN, World } from '../simulation/world.js';
 import { comparable } from '../support/comparable.js';
 import { IS_LONG } from '../support/long.js';
-import { flatSite } from '../support/replies.js';
+import { flatSite, page } from '../support/replies.js';
 
 const SITE = randomSite(seededRandom('site 2'));
 const SLOWLY = { speed: 2, legSeconds: 5 };
@@ -108,4 +109,20 @@ test('a store that spoils everything does not keep a crawl going', async () => {
   expect(world.errors.map(({ message }) => message)).toEqual([
     expect.stringMatching(/3 times before/),
   ]);
+});
+
+test('a page whose key an earlier release spelt otherwise is still analysed', async () => {
+  const site = { '/': page(['/50%-%7Ea']), '/50%-%7Ea': page([], { title: 'Half' }) };
+  const world = await new World(site).start({ probes: false });
+  const goOn = await heldBefore('analysis', world);
+  const { stored } = world.blobs;
+  const respelt = journalOf(world).filter((key) => {
+    const json = gunzipSync(stored.get(key)).toString();
+    const earlier = json.replace(`"page ${ORIGIN}/50%-%7Ea"`, `"page ${ORIGIN}/50%-~a"`);
+    stored.set(key, gzipSync(earlier));
+    return earlier !== json;
+  });
+  expect(respelt).toHaveLength(1);
+  goOn();
+  expect((await world.finish()).pages[1]).toMatchObject({ status: 200, title: 'Half' });
 });
