@@ -122,9 +122,11 @@ export class CrawlLoop {
       }
 
       await crawler.waitUntil(Math.min(wakeAt, log.dueAt()));
-      const isFull = log.dueAt() === 0;
-      if (isFull && !isEnding && !isYielding) await this.#checkpointWhileCrawling();
-      else if (clock.now() >= log.dueAt()) await this.#checkpoint();
+      const overdueMs = log.dueAt() === 0 ? 0 : clock.now() - log.dueAt();
+      // A process that has stood still must first learn whether it still has the run.
+      if (overdueMs >= 0 && (isEnding || isYielding || overdueMs >= LONGEST_OVERLAP_MS))
+        await this.#checkpoint();
+      else if (overdueMs >= 0) await this.#checkpointWhileCrawling();
       onProgress?.(crawler);
     }
   }
@@ -154,7 +156,7 @@ export class CrawlLoop {
     return Infinity;
   }
 
-  /** A quick crawl fills a checkpoint every second or two, and need not stand still for each. */
+  /** There is one every second or two, and the crawl need not stand still for each. */
   async #checkpointWhileCrawling(): Promise<void> {
     const { crawler } = this;
     const { clock, source, hours, isolation, signal } = this.#parts;
@@ -166,7 +168,11 @@ export class CrawlLoop {
     };
     commit.then(stop, stop);
     const mayStart = () =>
-      this.#wait === null && crawler.lostHost === null && !isolation.isOn && !signal?.aborted;
+      this.#wait === null &&
+      !source.isOver &&
+      crawler.lostHost === null &&
+      !isolation.isOn &&
+      !signal?.aborted;
     try {
       while (clock.now() < until && !source.isOver && mayStart()) {
         const nextStartAt = await this.#startWhatIsDue();

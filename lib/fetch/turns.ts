@@ -10,6 +10,8 @@ export class Turns {
   #idleTurns = 0;
 
   next(): Promise<void> {
+    // This waiter's own next request is still to be written.
+    this.#idleTurns = 0;
     return new Promise((resolve) => {
       if (this.#waiting.push(resolve) === 1) setImmediate(this.#take);
     });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from '@jest/globals';
+import { sleep } from '../../lib/platform/time.js';
 import { auditVirtually, ORIGIN, World } from '../simulation/world.js';
 import { flatSite, numbered, page } from '../support/replies.js';
 
@@ -19,6 +20,25 @@ describe('speed', () => {
     const { world } = await auditVirtually(flatSite(100), { speed: 'max', concurrency: 7 });
     expect(world.web.mostInFlight).toBe(7);
   });
+
+  test.each([
+    [50, 50],
+    ['max', 160],
+  ])(
+    '%s is reached at 100 ms of latency, though a checkpoint takes 400',
+    async (speed, allowed) => {
+      const world = new World(flatSite(7 * allowed), () => 100);
+      const put = world.blobs.put.bind(world.blobs);
+      world.blobs.put = (...args) => sleep(world.clock, 400).then(() => put(...args));
+      await world.start({ speed, concurrency: 16, maxPages: null });
+      await world.clock.runUntil(() => world.run.state === 'analysing');
+      const times = world.web.requests.filter(({ url }) => /\/p\d+$/.test(url)).map(({ at }) => at);
+      expect(times).toHaveLength(7 * allowed);
+      const rate = (1000 * times.length) / (times.at(-1) + 100 - times[0]);
+      expect(rate).toBeGreaterThan(0.95 * allowed);
+      expect(rate).toBeLessThanOrEqual(allowed);
+    },
+  );
 
   test('on other hosts is bounded whatever the setting, and each has its own', async () => {
     const links = ['one', 'two'].flatMap((host) => numbered(10, `https://${host}.test/`));
