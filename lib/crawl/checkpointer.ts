@@ -32,9 +32,9 @@ export class Checkpointer {
   #pointer: JournalPointer;
 
   constructor(parts: CheckpointerParts<Saveable>, isRevival: boolean) {
-    const { blobs } = parts.platform;
+    const { blobs, gzipAside } = parts.platform;
     this.#parts = parts;
-    this.#journal = new Journal(blobs, parts.run.runId);
+    this.#journal = new Journal(blobs, parts.run.runId, gzipAside);
     this.#pointer = parts.run.journal;
     this.#unsaved = new UnsavedResults(parts.platform, isRevival);
   }

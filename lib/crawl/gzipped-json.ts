@@ -1,12 +1,23 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { parseVersioned, StorageError } from '../platform/format.js';
-import type { Blobs } from '../platform/ports.js';
+import type { Blobs, Platform } from '../platform/ports.js';
 
 /** zlib's own is 16 KB, which makes hundreds of calls for one delta. */
 const UNZIP_CHUNK_BYTES = 256 * 1024;
+const LEVEL = 1;
+/** Less takes the main thread about a millisecond. */
+const WORTH_A_THREAD_BYTES = 128 * 1024;
 
-export function writeGzippedJson(blobs: Blobs, key: string, json: string | Buffer): Promise<void> {
-  return blobs.put(key, gzipSync(json, { level: 1 }));
+export async function writeGzippedJson(
+  blobs: Blobs,
+  key: string,
+  json: string | Buffer,
+  gzipAside?: Platform['gzipAside'],
+): Promise<void> {
+  const isLarge = typeof json !== 'string' && json.length >= WORTH_A_THREAD_BYTES;
+  const bytes =
+    isLarge && gzipAside ? await gzipAside(json, LEVEL) : gzipSync(json, { level: LEVEL });
+  return blobs.put(key, bytes);
 }
 
 export async function checkpointBytes(blobs: Blobs, key: string): Promise<Buffer> {

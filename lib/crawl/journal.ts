@@ -1,5 +1,5 @@
 import { StorageError } from '../platform/format.js';
-import type { Blobs } from '../platform/ports.js';
+import type { Blobs, Platform } from '../platform/ports.js';
 import type { Settings } from '../settings/settings.js';
 import { deltaJson, DeltaReader } from './delta-json.js';
 import { Frontier, type FrontierState } from './frontier/frontier.js';
@@ -61,8 +61,10 @@ export interface Restored<Rebuilt = Frontier> {
 export class Journal {
   readonly #blobs: Blobs;
   readonly #runId: string;
+  readonly #gzipAside: Platform['gzipAside'];
 
-  constructor(blobs: Blobs, runId: string) {
+  constructor(blobs: Blobs, runId: string, gzipAside?: Platform['gzipAside']) {
+    this.#gzipAside = gzipAside;
     this.#blobs = blobs;
     this.#runId = runId;
   }
@@ -187,7 +189,7 @@ export class Journal {
   }
 
   #put(key: string, json: string | Buffer): Promise<void> {
-    return writeGzippedJson(this.#blobs, key, json);
+    return writeGzippedJson(this.#blobs, key, json, this.#gzipAside);
   }
 
   async #snapshotOf(owner: string): Promise<StoredSnapshot> {

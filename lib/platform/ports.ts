@@ -152,6 +152,8 @@ export interface Platform {
   triggers?: Triggers;
   /** Among how many workers a fast crawl may be shared out. Absent where there are none. */
   maxWorkers?: number;
+  /** Compresses on another thread. Absent where there is no core to spare, or time is simulated. */
+  gzipAside?: (bytes: Buffer, level: number) => Promise<Buffer>;
   /** Lower-case letters and digits, never the same twice. */
   randomId(): string;
 }

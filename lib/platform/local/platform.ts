@@ -1,6 +1,8 @@
 import { accessSync, constants, existsSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import path from 'node:path';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
 import type { Platform } from '../ports.js';
 import { randomId } from '../random-id.js';
 import { withRetries } from '../retrying.js';
@@ -17,6 +19,9 @@ export interface LocalPlatform extends Platform {
   dataDir: string;
   close(): void;
 }
+
+/** Room for a whole checkpoint, since each further piece would wait for the busy main thread. */
+const ZIPPED_PIECE_BYTES = 2 ** 20;
 
 function defaultDataDir(): string {
   const named = process.env.LEGWORK_DATA;
@@ -48,6 +53,7 @@ export function openLocalPlatform(dataDir: string = defaultDataDir()): LocalPlat
     processes: localProcesses(),
     timing: DEFAULT_TIMING,
     secrets: fileSecrets(path.join(root, 'secret.key')),
+    gzipAside: (bytes, level) => promisify(gzip)(bytes, { level, chunkSize: ZIPPED_PIECE_BYTES }),
     randomId,
     close: () => records.close(),
   };
