@@ -16,6 +16,7 @@ import { ProgressView } from './progress.js';
 import { rememberRun } from './recent-runs.js';
 import { commandLine, type CommandOptions } from './session.js';
 import { shellWord, tell } from './terminal.js';
+import { collectGarbage } from './tune-v8.js';
 
 export interface Session {
   platform: LocalPlatform;
@@ -31,6 +32,7 @@ async function exportSound(
 ) {
   const { platform } = engine;
   const { runId, settings } = run;
+  collectGarbage();
   try {
     return await exportRun(platform, run, outDir);
   } catch (error) {

@@ -1,4 +1,5 @@
 import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 
 /** Node's own bytecode fits only the default flags, so what an audit uses of Node is loaded first. */
 const NODE_MODULES =
@@ -16,6 +17,7 @@ const FLAGS = [
   '--heap-growing-percent=100',
   // What ran only at the start belongs in the script's cache too.
   '--no-flush-bytecode',
+  '--expose-gc',
 ];
 
 const LARGE_HEAP_BYTES = 128 * 1024 * 1024;
@@ -27,6 +29,12 @@ function growSlowlyOnceLarge(): void {
   if (getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
   setFlagsFromString('--heap-growing-percent=30');
   clearInterval(heapWatch);
+}
+
+/** For when a stage has just let go of all it held: the next then needs no memory of its own. */
+export function collectGarbage(): void {
+  // Only contexts made after the flag was set have the function.
+  runInNewContext('globalThis.gc?.()');
 }
 
 /** For the command alone: a library has no business changing its host's engine. */
