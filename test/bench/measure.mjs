@@ -23,6 +23,7 @@ export function measure(args, { env = {}, read = () => ({}) } = {}) {
       cwd,
       env: { ...process.env, ...ownEnv, ...env },
       encoding: 'utf8',
+      maxBuffer: Infinity,
     });
     const seconds = (performance.now() - startedAt) / 1000;
     if (ran.status !== 0) throw new Error(`${args.join(' ')} failed:\n${ran.stderr}`);

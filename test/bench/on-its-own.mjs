@@ -37,10 +37,13 @@ export async function latency(count) {
     const { speed, concurrency } = pace;
     const allowed = Math.min(speed === 'max' ? Infinity : speed, (concurrency * 1000) / LATENCY_MS);
     const shop = await serveShop({ pages: allowed * LATENCY_CRAWL_SECONDS, latencyMs: LATENCY_MS });
-    const { tries, crawlMs } = timedAudit(shop.origin, pace);
-    await shop.close();
-    const rate = (tries * 1000) / crawlMs;
-    return { allowed, rate, share: (100 * rate) / allowed };
+    try {
+      const { tries, crawlMs } = timedAudit(shop.origin, pace);
+      const rate = (tries * 1000) / crawlMs;
+      return { allowed, rate, share: (100 * rate) / allowed };
+    } finally {
+      await shop.close();
+    }
   }
   const rounds = times(count, () => ({}));
   for (const round of rounds) {

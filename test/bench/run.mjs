@@ -27,7 +27,7 @@ async function on(serving, title, part) {
 
 function onDebian(name) {
   if (!fs.existsSync(DEBIAN_SITES[name]))
-    fail(`This part needs: apt-get install nginx-light ${name}`);
+    throw new Error(`It needs: apt-get install nginx-light ${name}`);
   return on(serveWithNginx(DEBIAN_SITES[name]), name, besideCrawlee);
 }
 
@@ -52,4 +52,14 @@ console.log(
 );
 // The first audit after a build also compiles the command, and keeps the bytecode.
 measure([LEGWORK, 'demo']);
-for (const name of named.length > 0 ? named : Object.keys(PARTS)) await PARTS[name]();
+for (const name of named.length > 0 ? named : Object.keys(PARTS)) {
+  const startedAt = performance.now();
+  try {
+    await PARTS[name]();
+    console.log(`${name} took ${Math.round((performance.now() - startedAt) / 1000)} s`);
+  } catch (error) {
+    // The other parts' figures are still worth having.
+    console.error(`\n${name} failed: ${error.message}`);
+    process.exitCode = 1;
+  }
+}
