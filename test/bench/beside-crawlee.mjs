@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { auditOf, CONCURRENCY, measure } from './measure.mjs';
-import { here, HOME, install, printMedians, ratioOf } from './pairs.mjs';
+import { here, HOME, install, printMedians, ratioOf, repeat } from './pairs.mjs';
 
 export const CRAWLEE = '@crawlee/cheerio@3.18';
 const URL_FILE = path.join(HOME, 'urls.txt');
@@ -24,10 +24,10 @@ function withRates(figures) {
   return { ...figures, pagesPerSecond: pages / seconds, pagesPerCpuSecond: pages / cpuSeconds };
 }
 
-export function besideCrawlee(title, origin, count) {
+export async function besideCrawlee(title, origin, limit) {
   const crawlee = [install('crawlee.mjs', [CRAWLEE]), `${origin}/`, String(CONCURRENCY)];
   const floor = [here('floor.mjs'), URL_FILE, String(CONCURRENCY)];
-  const pairs = Array.from({ length: count }, () => {
+  const pairs = await repeat(limit, () => {
     const Legwork = withRates(measure(auditOf(origin), { read: readAudit }));
     const Crawlee = withRates(measure(crawlee, { read: (stdout) => ({ pages: Number(stdout) }) }));
     return { Legwork, Crawlee, Floor: withRates({ ...measure(floor), pages: Legwork.pages }) };

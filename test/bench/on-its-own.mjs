@@ -1,6 +1,6 @@
 // The parts of the benchmark in which Legwork is held against itself or against its settings.
 import { auditOf, measure } from './measure.mjs';
-import { here, LEGWORK, printMedians, ratioOf } from './pairs.mjs';
+import { here, LEGWORK, printMedians, ratioOf, repeat } from './pairs.mjs';
 import { serveShop } from './shop.mjs';
 
 const LATENCY_MS = 100;
@@ -14,16 +14,14 @@ const LATENCY_CRAWL_SECONDS = 14;
 const LEG_SECONDS = 5;
 const STARTS_A_PAIR = 7;
 
-const times = (count, make) => Array.from({ length: count }, make);
-
 function timedAudit(origin, pace, flags = []) {
   const args = [...auditOf(origin, { ...pace, command: here('timed-legs.mjs') }), ...flags];
   return measure(args, { read: (_stdout, fileText) => JSON.parse(fileText('legs.json')) });
 }
 
-export function threads(title, origin, count) {
+export async function threads(title, origin, limit) {
   const withThreads = (LEGWORK_THREADS) => measure(auditOf(origin), { env: { LEGWORK_THREADS } });
-  const pairs = times(count, () => ({ auto: withThreads('auto'), none: withThreads('0') }));
+  const pairs = await repeat(limit, () => ({ auto: withThreads('auto'), none: withThreads('0') }));
   printMedians(title, pairs, {
     seconds: ['seconds', 1],
     'CPU seconds': ['cpuSeconds', 1],
@@ -32,7 +30,7 @@ export function threads(title, origin, count) {
   console.log(`With threads: ${ratioOf(pairs, 'seconds', 'auto', 'none')} of the wall time`);
 }
 
-export async function latency(count) {
+export async function latency(limit) {
   async function row(pace) {
     const { speed, concurrency } = pace;
     const allowed = Math.min(speed === 'max' ? Infinity : speed, (concurrency * 1000) / LATENCY_MS);
@@ -45,11 +43,12 @@ export async function latency(count) {
       await shop.close();
     }
   }
-  const rounds = times(count, () => ({}));
-  for (const round of rounds) {
+  const rounds = await repeat(limit, async () => {
+    const round = {};
     for (const pace of PACES)
       round[`speed ${pace.speed}, concurrency ${pace.concurrency}`] = await row(pace);
-  }
+    return round;
+  });
   printMedians(`Latency of ${LATENCY_MS} ms`, rounds, {
     'requests a second': ['rate', 1],
     allowed: ['allowed', 0],
@@ -57,14 +56,14 @@ export async function latency(count) {
   });
 }
 
-export function checkpoints(title, origin, count) {
+export async function checkpoints(title, origin, limit) {
   function row() {
     const run = timedAudit(origin, {}, ['--leg-seconds', String(LEG_SECONDS)]);
     const percentOf = (ms) => ms / run.seconds / 10;
     const [checkpoints, handOvers] = [run.checkpointMs, run.handOverMs].map(percentOf);
     return { Legwork: { ...run, checkpoints, handOvers, both: checkpoints + handOvers } };
   }
-  printMedians(title, times(count, row), {
+  printMedians(title, await repeat(limit, row), {
     seconds: ['seconds', 1],
     legs: ['legs', 0],
     'checkpoints %': ['checkpoints', 1],
@@ -73,8 +72,8 @@ export function checkpoints(title, origin, count) {
   });
 }
 
-export function start(count) {
-  const pairs = times(count * STARTS_A_PAIR, () => ({
+export async function start({ count, until }) {
+  const pairs = await repeat({ count: count * STARTS_A_PAIR, until }, () => ({
     'legwork --help': measure([LEGWORK, '--help']),
     'bare Node': measure(['--eval', '0']),
   }));

@@ -27,6 +27,16 @@ export function install(script, packages) {
   return path.join(HOME, script);
 }
 
+/** Up to `count` results of `make`: one at least, and no more that would end after `until`. */
+export async function repeat({ count, until }, make) {
+  const startedAt = performance.now();
+  const results = [];
+  const endOfNext = () => performance.now() + (performance.now() - startedAt) / results.length;
+  do results.push(await make());
+  while (results.length < count && endOfNext() <= until);
+  return results;
+}
+
 export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;

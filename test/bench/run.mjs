@@ -9,37 +9,41 @@ import { LEGWORK } from './pairs.mjs';
 import { serveShop } from './shop.mjs';
 
 const isCount = (word) => /^[1-9]\d*$/.test(word);
-const PAIRS = Number(process.argv.slice(2).find(isCount) ?? 3);
+const pairsAskedFor = process.argv.slice(2).find(isCount);
+const count = Number(pairsAskedFor ?? 3);
 
 function fail(message) {
   console.error(message);
   process.exit(1);
 }
 
-async function on(serving, title, part) {
-  const site = await serving;
+const on = (serve, title, part) => async (limit) => {
+  const site = await serve();
   try {
-    part(title, site.origin, PAIRS);
+    await part(title, site.origin, limit);
   } finally {
     await site.close();
   }
-}
+};
 
-function onDebian(name) {
+function serveDebian(name) {
   if (!fs.existsSync(DEBIAN_SITES[name]))
     throw new Error(`It needs: apt-get install nginx-light ${name}`);
-  return on(serveWithNginx(DEBIAN_SITES[name]), name, besideCrawlee);
+  return serveWithNginx(DEBIAN_SITES[name]);
 }
 
+const onDebian = (name) => on(() => serveDebian(name), name, besideCrawlee);
+const onShop = (pages, title, part) => on(() => serveShop({ pages }), title, part);
+
+/** Each with its seconds. What one leaves goes to the next, so the dearest come last. */
 const PARTS = {
-  python: () => onDebian('python3.11-doc'),
-  postgresql: () => onDebian('postgresql-doc-15'),
-  shop: () => on(serveShop({ pages: 1000 }), 'Shop', besideCrawlee),
-  threads: () => on(serveShop({ pages: 4000 }), 'Threads, on a shop of 4,000 pages', threads),
-  latency: () => latency(PAIRS),
-  checkpoints: () =>
-    on(serveShop({ pages: 2000 }), 'Checkpoints, on a shop of 2,000 pages', checkpoints),
-  start: () => start(PAIRS),
+  start: [10, start],
+  checkpoints: [45, onShop(2000, 'Checkpoints, on a shop of 2,000 pages', checkpoints)],
+  latency: [45, latency],
+  threads: [115, onShop(4000, 'Threads, on a shop of 4,000 pages', threads)],
+  postgresql: [85, onDebian('postgresql-doc-15')],
+  python: [165, onDebian('python3.11-doc')],
+  shop: [185, onShop(1000, 'Shop', besideCrawlee)],
 };
 
 const named = process.argv.slice(2).filter((word) => !isCount(word));
@@ -52,10 +56,13 @@ console.log(
 );
 // The first audit after a build also compiles the command, and keeps the bytecode.
 measure([LEGWORK, 'demo']);
+let until = pairsAskedFor === undefined ? performance.now() : Infinity;
 for (const name of named.length > 0 ? named : Object.keys(PARTS)) {
+  const [seconds, part] = PARTS[name];
   const startedAt = performance.now();
+  until += seconds * 1000;
   try {
-    await PARTS[name]();
+    await part({ count, until });
     console.log(`${name} took ${Math.round((performance.now() - startedAt) / 1000)} s`);
   } catch (error) {
     // The other parts' figures are still worth having.
