@@ -168,11 +168,7 @@ export class CrawlLoop {
     };
     commit.then(stop, stop);
     const mayStart = () =>
-      this.#wait === null &&
-      !source.isOver &&
-      crawler.lostHost === null &&
-      !isolation.isOn &&
-      !signal?.aborted;
+      this.#wait === null && crawler.lostHost === null && !isolation.isOn && !signal?.aborted;
     try {
       while (clock.now() < until && !source.isOver && mayStart()) {
         const nextStartAt = await this.#startWhatIsDue();
