@@ -53,7 +53,8 @@ export async function shop(routes, { resolve = () => [PUBLIC], limits = {} } = {
   const dataDir = scratchDir();
   const local = openLocalPlatform(dataDir);
   platforms.push(local);
-  const timing = { ...local.timing, checkpointMs: 60_000 };
+  // The host's rate is looked at this often, also during a request.
+  const timing = { ...local.timing, checkpointMs: 600_000 };
   const platform = { ...local, timing, clock: leapingClock() };
   const dial = ([value]) =>
     Object.defineProperty(net.connect(site.port, '127.0.0.1'), 'remoteAddress', { value });

@@ -154,9 +154,12 @@ test.each([
 test('the guide gives each default', () => {
   const guide = fs.readFileSync('docs/aws.md', 'utf8');
   for (const [name, value] of Object.entries(parseStackSettings({}))) {
-    expect(guide).toMatch(
-      new RegExp(`^\\| \`${name}\` +\\| ${String(value ?? '') || 'none'} +\\|`, 'm'),
-    );
+    const [, , byDefault, , meaning] = guide
+      .split('\n')
+      .findLast((line) => line.startsWith(`| \`${name}\` `))
+      .split(/ *\| */);
+    if (byDefault === 'By `maxPages`') expect(meaning).toContain(value.toLocaleString('en'));
+    else expect([name, byDefault]).toEqual([name, String(value ?? '') || 'none']);
   }
 });
 
