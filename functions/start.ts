@@ -1,7 +1,7 @@
 import type { Context } from 'aws-lambda';
 import { oneWorkerReason } from '../lib/crawl/cluster/sizing.js';
 import type { RunRecord } from '../lib/crawl/run/record.js';
-import type { StartCheck } from '../lib/crawl/start-verdict.js';
+import type { StartCheck } from '../lib/crawl/start/start-verdict.js';
 import type { Platform } from '../lib/platform/ports.js';
 import { extendRun } from '../lib/service/extend.js';
 import { publishedPrefixOf } from '../lib/service/published-files.js';

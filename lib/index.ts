@@ -9,7 +9,7 @@ export type {
   Severity,
   SkippedRow,
 } from './audit/rows.js';
-export type { StartCheck } from './crawl/start-verdict.js';
+export type { StartCheck } from './crawl/start/start-verdict.js';
 export { audit, resume } from './library/audit.js';
 export type { AuditOptions, AuditOutcome, ResumeOptions } from './library/audit.js';
 export { StorageError } from './platform/format.js';

@@ -1,8 +1,8 @@
 import { ownProject } from '../service/calls/access.js';
 import { editProject } from '../service/calls/projects.js';
-import type { Project } from '../service/projects.js';
+import type { Project } from '../service/projects/projects.js';
 import { InputError } from '../settings/parse.js';
-import { runIdNamed } from './diff-operand.js';
+import { runIdNamed } from './diff/operand.js';
 import { withLocalCall } from './local-call.js';
 import type { CommandOptions } from './session.js';
 import { answer, answerJson } from './terminal.js';

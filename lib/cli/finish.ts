@@ -76,7 +76,7 @@ async function deliver(session: Session, runId: string): Promise<number> {
   const delivery = await deliveryFor(earlier, runId, options);
   await saveDelivery(platform.records, runId, delivery, 'owed');
   const notices = (await outboxRecord(platform, runId).read())?.awaits
-    ? (await import('./alerts-local.js')).noticesOf(platform, runId, signal)
+    ? (await import('./alerts/local.js')).noticesOf(platform, runId, signal)
     : null;
   try {
     return await driveAndReport(session, runId, delivery);

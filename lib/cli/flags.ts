@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import type { SettingsInput } from '../settings/settings.js';
-import { extractionFromFlag, matchFromFlag } from './extraction-flags.js';
+import { extractionFromFlag, matchFromFlag } from './extraction/flags.js';
 
 type Setting = keyof SettingsInput;
 

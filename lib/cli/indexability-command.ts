@@ -8,7 +8,7 @@ import { writeLoneRecord } from '../report/output.js';
 import type { AuditStatus } from '../service/calls/status.js';
 import { prepareOutput } from '../service/export.js';
 import { assertPublicRoot, startIndexabilityRun } from '../service/indexability/start.js';
-import { createOrJoinProject } from '../service/projects.js';
+import { createOrJoinProject } from '../service/projects/projects.js';
 import { readConfigFile } from '../settings/config-file.js';
 import { IndexabilitySettings, type IndexabilityInput } from '../settings/indexability.js';
 import { InputError, parseInput } from '../settings/parse.js';

@@ -3,7 +3,7 @@ import { overlay } from '../settings/layers.js';
 import { InputError } from '../settings/parse.js';
 import type { SettingsInput } from '../settings/settings.js';
 import { requestFrom } from './audit-request.js';
-import { resultPathNamed } from './diff-operand.js';
+import { resultPathNamed } from './diff/operand.js';
 import { runAudit } from './run-commands.js';
 import { withPlatform, type CommandOptions } from './session.js';
 

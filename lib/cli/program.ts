@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { withoutCredentials } from '../settings/credentials.js';
-import { addConnectorCommands } from './connector-program.js';
-import { addComparisonCommands } from './diff-program.js';
-import { addExtractionCommands } from './extraction-program.js';
+import { addConnectorCommands } from './connectors/program.js';
+import { addComparisonCommands } from './diff/program.js';
+import { addExtractionCommands } from './extraction/program.js';
 import {
   CONFIG_HELP,
   JSON_HELP,
@@ -12,7 +12,7 @@ import {
   withSettingOptions,
   type ExitWith,
 } from './options.js';
-import { addScheduleCommands } from './schedule-program.js';
+import { addScheduleCommands } from './schedules/program.js';
 import { addServerCommands } from './server-program.js';
 
 const { version } = createRequire(import.meta.url)('legwork/package.json') as { version: string };

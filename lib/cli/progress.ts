@@ -1,6 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import type { CrawlCounts } from '../crawl/frontier/frontier.js';
-import type { StartCheck } from '../crawl/start-verdict.js';
+import type { StartCheck } from '../crawl/start/start-verdict.js';
 import type { RunProgress } from '../service/drive.js';
 import { counted, duration, showStatus, tell } from './terminal.js';
 

@@ -10,7 +10,7 @@ import type { AuditPlan, AuditRequest } from '../service/plan.js';
 import { newestUnfinishedRun, resumeRun } from '../service/runs.js';
 import { analysisChangesFrom, auditRequestFrom, checkedFlags, showPlan } from './audit-request.js';
 import { undeliveredRunIds } from './delivery.js';
-import { baselineNamed, runIdNamed } from './diff-operand.js';
+import { baselineNamed, runIdNamed } from './diff/operand.js';
 import { EXIT } from './exit-codes.js';
 import { finish, type Session } from './finish.js';
 import { untilInterrupted } from './interrupt.js';

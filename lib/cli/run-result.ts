@@ -4,7 +4,7 @@ import type { ResultFile } from '../results/result-file.js';
 import { isResultDamage, openResult } from '../service/run-result.js';
 import { readRun } from '../service/runs.js';
 import { InputError } from '../settings/parse.js';
-import { runIdNamed } from './diff-operand.js';
+import { runIdNamed } from './diff/operand.js';
 import { commandLine, withPlatform, type CommandOptions } from './session.js';
 
 /** `named` is a run's id, `last` or `previous`. The file is open only until `read` returns. */

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { addAlertCommands, withMailOptions } from './alerts-program.js';
-import { withOAuthOptions } from './mcp-oauth-flags.js';
-import { addMcpCommand } from './mcp-program.js';
+import { addAlertCommands, withMailOptions } from './alerts/program.js';
+import { withOAuthOptions } from './mcp/oauth-flags.js';
+import { addMcpCommand } from './mcp/program.js';
 import { JSON_HELP, optionsOf, wholeFrom, type ExitWith } from './options.js';
 import { addServerOption } from './remote/dispatch.js';
 import type { ServeOptions } from './serve-command.js';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { Trap } from '../facts/crawl.js';
 import type { SegmentSummary, Summary } from '../results/summary.js';
 import type { Settings } from '../settings/settings.js';
-import { describeChanges } from './diff-view.js';
+import { describeChanges } from './diff/view.js';
 import { flagFor } from './flags.js';
 import { counted, duration, shellWord } from './terminal.js';
 

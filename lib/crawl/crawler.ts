@@ -6,7 +6,7 @@ import type { Clock } from '../platform/ports.js';
 import { sleep } from '../platform/time.js';
 import type { Settings } from '../settings/settings.js';
 import { withoutDoubtful, type BaselineStatuses } from './baseline-statuses.js';
-import type { EarlierRun } from './earlier-run.js';
+import type { EarlierRun } from './earlier/earlier-run.js';
 import type { Scope } from './frontier/scope.js';
 import { OutageWatch } from './outages.js';
 import { Scheduler, type TaskSource } from './scheduler.js';

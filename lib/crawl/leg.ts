@@ -6,7 +6,7 @@ import { BaselineStatuses } from './baseline-statuses.js';
 import { trafficAfterRound } from './cluster/merge.js';
 import { oneWorkerReason } from './cluster/sizing.js';
 import { CrawlHours } from './crawl-hours.js';
-import { EarlierRun } from './earlier-run.js';
+import { EarlierRun } from './earlier/earlier-run.js';
 import { HostShare } from './host-share/share.js';
 import { restoreSample, SampleLeg } from './indexability/leg.js';
 import { Journal } from './journal.js';

@@ -6,7 +6,7 @@ import { movesScope } from '../scope/hosts.js';
 import { hasCredentials, isHttpUrl, originOf } from '../scope/url.js';
 import type { Settings } from '../settings/settings.js';
 import { Scope } from './frontier/scope.js';
-import { problemOf, redirectsAway } from './start-verdict.js';
+import { problemOf, redirectsAway } from './start/start-verdict.js';
 import { newTask, robotsUrlOf } from './task.js';
 import { Visitor } from './visitor.js';
 

@@ -1,5 +1,5 @@
 import { isSettled } from '../crawl/run/record.js';
-import type { StartCheck } from '../crawl/start-verdict.js';
+import type { StartCheck } from '../crawl/start/start-verdict.js';
 import { renderingWeb } from '../render/rendering-web.js';
 import { openLocalPlatform, type LocalPlatform } from '../platform/local/platform.js';
 import type { Summary } from '../results/summary.js';

@@ -6,7 +6,7 @@ import type { Platform } from '../platform/ports.js';
 import { overlay } from '../settings/layers.js';
 import { InputError, parseInput, parseSettings } from '../settings/parse.js';
 import { ANALYSIS_SETTINGS, SettingsObject, type SettingsInput } from '../settings/settings.js';
-import { findProject } from './projects.js';
+import { findProject } from './projects/projects.js';
 import { Refusal } from './refusal.js';
 import { assertNotArchived } from './retention/archive.js';
 import { assertFullAudit, nudge, readRun } from './runs.js';

@@ -2,7 +2,7 @@ import type { RunRecord } from '../crawl/run/record.js';
 import { RunStore } from '../crawl/run/store.js';
 import type { Platform } from '../platform/ports.js';
 import { canBeBaseline } from './comparison-baseline.js';
-import { runsOf, type Project } from './projects.js';
+import { runsOf, type Project } from './projects/projects.js';
 import { Refusal } from './refusal.js';
 import { assertNotArchived } from './retention/archive.js';
 

@@ -1,7 +1,7 @@
 import { forgetQuietHosts } from '../crawl/host-share/record.js';
 import type { Platform } from '../platform/ports.js';
 import { nudgeOwedConnectors } from './connectors/owed.js';
-import { finishDeletions } from './deletion.js';
+import { finishDeletions } from './projects/deletion.js';
 import { forgetOldClaims } from './idempotency.js';
 import { forgetOldLists } from './uploaded-lists.js';
 

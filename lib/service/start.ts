@@ -1,12 +1,12 @@
 import { openAccess, sealCookies } from '../crawl/access.js';
 import { BaselineStatuses } from '../crawl/baseline-statuses.js';
 import { CrawlHours } from '../crawl/crawl-hours.js';
-import { startUrlsToCheck, takeFirstLook } from '../crawl/first-look.js';
+import { startUrlsToCheck, takeFirstLook } from '../crawl/start/first-look.js';
 import { HostShare } from '../crawl/host-share/share.js';
 import type { Engine } from '../crawl/leg.js';
 import type { RunRecord } from '../crawl/run/record.js';
 import { RunStore } from '../crawl/run/store.js';
-import type { StartCheck } from '../crawl/start-verdict.js';
+import type { StartCheck } from '../crawl/start/start-verdict.js';
 import type { UrlListResult } from '../crawl/task.js';
 import { Traffic } from '../crawl/traffic.js';
 import { policyForStartHosts, PUBLIC_ONLY } from '../fetch/address-guard.js';

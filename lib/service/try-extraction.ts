@@ -4,7 +4,7 @@ import { readSinglePage, type SinglePage } from '../crawl/single-page.js';
 import { InputError } from '../settings/parse.js';
 import { DEFAULT_ACCOUNT } from '../crawl/run/record.js';
 import type { AuditPlan, AuditRequest } from './plan.js';
-import { readProject } from './projects.js';
+import { readProject } from './projects/projects.js';
 import { reachFor } from './start.js';
 
 type Fields = 'url' | 'status' | 'contentType' | 'title' | 'extracted' | 'matches';

@@ -20,7 +20,7 @@ import { addProject, editProject, removeProject } from '../../lib/service/calls/
 import { startAudit } from '../../lib/service/calls/start-audit.js';
 import { driveRun } from '../../lib/service/drive.js';
 import { readInstallation, replaceInstallation } from '../../lib/service/installation.js';
-import { readProject } from '../../lib/service/projects.js';
+import { readProject } from '../../lib/service/projects/projects.js';
 import { maskSecrets } from '../../lib/service/secrets.js';
 import { localCallerLimits } from '../../lib/settings/caller-limits.js';
 import { numbered, page, redirect, sitemap, text } from '../support/replies.js';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from '@jest/globals';
 import { openLocalPlatform } from '../../lib/platform/local/platform.js';
-import { createOrJoinProject, readProject, runIdsOf } from '../../lib/service/projects.js';
+import { createOrJoinProject, readProject, runIdsOf } from '../../lib/service/projects/projects.js';
 import { indexRun } from '../../lib/service/run-index.js';
 import { auditWithCommand, legwork } from '../support/command.js';
 import { flatSite, page, sitemap } from '../support/replies.js';

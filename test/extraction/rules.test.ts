@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { extractionFromFlag, matchFromFlag } from '../../lib/cli/extraction-flags.js';
+import { extractionFromFlag, matchFromFlag } from '../../lib/cli/extraction/flags.js';
 import { buildTree } from '../../lib/parse/dom/tree.js';
 import { extractFromHtml, extractFromText } from '../../lib/parse/extract/page.js';
 import {

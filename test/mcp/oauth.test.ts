@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, describe, expect, test } from '@jest/globals';
 import { StreamableHTTPClientTransport, UnauthorizedError } from '@modelcontextprotocol/client';
 import { generateKeyPair, UnsecuredJWT } from 'jose';
-import { oauthSettingsFrom } from '../../lib/cli/mcp-oauth-settings.js';
+import { oauthSettingsFrom } from '../../lib/cli/mcp/oauth-settings.js';
 import { ResourceServer } from '../../lib/oauth/resource-server.js';
 import { OAuthSettings } from '../../lib/oauth/settings.js';
 import { serveApi } from '../support/api.js';

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
 import { RunStore } from '../../lib/crawl/run/store.js';
 import { setBalance } from '../../lib/service/accounts/credits.js';
-import { findProject } from '../../lib/service/projects.js';
+import { findProject } from '../../lib/service/projects/projects.js';
 import { clientOf, serveApi } from '../support/api.js';
 import { flatSite, page } from '../support/replies.js';
 import { serveSite } from '../support/site.js';

@@ -7,7 +7,7 @@ import { addProject, editProject } from '../../service/calls/projects.js';
 import { listProjects, removeProject } from '../../service/calls/projects.js';
 import { applyProjectSettings } from '../../service/calls/schedules.js';
 import { rowOf } from '../../service/calls/status.js';
-import type { Project } from '../../service/projects.js';
+import type { Project } from '../../service/projects/projects.js';
 import { nextRunAtOf } from '../../service/schedules/view.js';
 import { maskSecrets } from '../../service/secrets.js';
 import { operation } from '../operation.js';

@@ -1,4 +1,4 @@
-import { runAlertCommand, type AlertCommand, type AlertSource } from '../alerts-commands.js';
+import { runAlertCommand, type AlertCommand, type AlertSource } from '../alerts/commands.js';
 import type { CommandOptions } from '../session.js';
 import type { Deployment } from './deployment.js';
 import { auditPath, runIdNamed } from './remote-runs.js';

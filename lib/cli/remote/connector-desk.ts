@@ -1,6 +1,6 @@
 import type { ConnectorName, ConnectorView } from '../../service/calls/connectors.js';
-import { runConnectorCommand } from '../connector-commands.js';
-import type { ConnectorCommand, ConnectorDesk } from '../connector-commands.js';
+import { runConnectorCommand } from '../connectors/commands.js';
+import type { ConnectorCommand, ConnectorDesk } from '../connectors/commands.js';
 import type { CommandOptions } from '../session.js';
 import type { Deployment } from './deployment.js';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { AlertCommand } from '../alerts-commands.js';
-import type { ConnectorCommand } from '../connector-commands.js';
+import type { AlertCommand } from '../alerts/commands.js';
+import type { ConnectorCommand } from '../connectors/commands.js';
 import { optionsOf, type ExitWith } from '../options.js';
 import type { CommandOptions } from '../session.js';
 import type { Deployment } from './deployment.js';
@@ -23,7 +23,7 @@ const connector = (name: ConnectorCommand) => async () =>
   (await import('./connector-desk.js')).remotely(name);
 
 const atDesk = (name: 'add' | 'list' | 'edit' | 'cancel' | 'log') => async () => {
-  const commands = await import('../schedule-commands.js');
+  const commands = await import('../schedules/commands.js');
   const { deskOf } = await import('./schedule-desk.js');
   return (deployment: Deployment, options: CommandOptions, argument: never) =>
     commands[name](deskOf(deployment), options, argument);

@@ -1,8 +1,8 @@
 import type { SearchAnswer } from '../../results/search-index.js';
 import { onOnePage, type TriedPage } from '../../service/try-extraction.js';
 import { requestFrom } from '../audit-request.js';
-import { showTriedPage } from '../extract-command.js';
-import { searchFrom, showSearch } from '../search-command.js';
+import { showTriedPage } from '../extraction/extract-command.js';
+import { searchFrom, showSearch } from '../extraction/search-command.js';
 import type { CommandOptions } from '../session.js';
 import type { Deployment } from './deployment.js';
 import { auditPath, runIdNamed } from './remote-runs.js';

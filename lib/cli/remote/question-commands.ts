@@ -1,10 +1,10 @@
 import type { UrlTest } from '../../scope/dry-run.js';
 import type { UrlAnswer } from '../../service/calls/explain.js';
 import type { AuditRow } from '../../service/calls/status.js';
-import type { Project } from '../../service/projects.js';
+import type { Project } from '../../service/projects/projects.js';
 import { requestFrom } from '../audit-request.js';
 import { pinAskedFor, showBaseline } from '../baseline-command.js';
-import { diff as diffFiles } from '../diff-command.js';
+import { diff as diffFiles } from '../diff/command.js';
 import { showExplanation } from '../explain-command.js';
 import type { CommandOptions } from '../session.js';
 import { runRowOf, showProjects, type ProjectSource } from '../settings-commands.js';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { AuditRow } from '../../service/calls/status.js';
 import { inScratch } from '../../service/scratch.js';
 import { InputError } from '../../settings/parse.js';
-import { resultFileAt } from '../diff-operand.js';
+import { resultFileAt } from '../diff/operand.js';
 import type { Deployment } from './deployment.js';
 
 const HOW_FAR_BACK = new Map([

@@ -5,7 +5,7 @@ import { prepareOutput } from '../../service/export.js';
 import type { AuditRequest } from '../../service/plan.js';
 import { InputError } from '../../settings/parse.js';
 import { analysisChangesFrom, auditRequestFrom, checkedFlags, showPlan } from '../audit-request.js';
-import { resultFileAt } from '../diff-operand.js';
+import { resultFileAt } from '../diff/operand.js';
 import { untilInterrupted } from '../interrupt.js';
 import { migrationRequestFrom, type MigrationOptions } from '../migration-command.js';
 import { DEFAULT_OUT_PARENT } from '../outcome.js';

@@ -1,7 +1,7 @@
 import type { ScheduleView } from '../../service/schedules/view.js';
 import { secretsAsText } from '../../service/secrets.js';
 import type { SettingsInput } from '../../settings/settings.js';
-import type { ScheduleDesk } from '../schedule-commands.js';
+import type { ScheduleDesk } from '../schedules/commands.js';
 import type { Deployment } from './deployment.js';
 
 const pathOf = (id: string) => `/schedules/${encodeURIComponent(id)}`;

@@ -1,7 +1,7 @@
 import { SECOND } from '../../platform/time.js';
 import type { CheckpointerParts } from '../checkpointer.js';
 import type { Crawler } from '../crawler.js';
-import type { EarlierRun } from '../earlier-run.js';
+import type { EarlierRun } from '../earlier/earlier-run.js';
 import type { Slice } from '../run/record.js';
 import { legTimeOf, withLegTimeSpent } from '../run/rounds.js';
 import type { LegEnd } from '../run/transitions.js';

@@ -1,7 +1,7 @@
 import type { Audience } from '../../alerts/audience.js';
 import type { Person } from '../../crawl/run/record.js';
 import { alertsOf } from '../../settings/alerts.js';
-import type { Project } from '../projects.js';
+import type { Project } from '../projects/projects.js';
 
 /** Everyone who could hear of something that `person` set up. */
 export function wholeAudienceOf(project: Project, person?: Person): Audience {

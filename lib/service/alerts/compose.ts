@@ -5,7 +5,7 @@ import { RunStore } from '../../crawl/run/store.js';
 import type { Platform } from '../../platform/ports.js';
 import { HOUR, MINUTE } from '../../platform/time.js';
 import type { Service } from '../accounts/caller.js';
-import { findProject, type Project } from '../projects.js';
+import { findProject, type Project } from '../projects/projects.js';
 import { namedSourcesOf } from '../start.js';
 import { audienceOf } from './audience.js';
 import { pauseAfter } from './deliver.js';

@@ -4,7 +4,7 @@ import { clip } from '../../audit/format.js';
 import type { Platform } from '../../platform/ports.js';
 import { HOUR, MINUTE } from '../../platform/time.js';
 import type { Service } from '../accounts/caller.js';
-import { findProject, type Project } from '../projects.js';
+import { findProject, type Project } from '../projects/projects.js';
 import { refused, sendMail, sendWebhook, type Sending } from './channels.js';
 import { changeOutbox, outboxRecord, type Delivery, type Outbox } from './outbox.js';
 

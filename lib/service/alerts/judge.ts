@@ -14,7 +14,7 @@ import { narrowed, PAGES } from '../../results/schema.js';
 import { streamRowsWhere } from '../../results/select.js';
 import { UNREAD_ERRORS } from '../../results/tally.js';
 import { alertsOf } from '../../settings/alerts.js';
-import { runIdsOf, type Project } from '../projects.js';
+import { runIdsOf, type Project } from '../projects/projects.js';
 import { openResult } from '../run-result.js';
 
 const FORMAT_VERSION = 1;

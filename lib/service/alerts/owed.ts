@@ -1,7 +1,7 @@
 import { accountOf, projectIdOf, type RunRecord } from '../../crawl/run/record.js';
 import type { Platform } from '../../platform/ports.js';
 import type { AlertChanges } from '../../settings/alerts.js';
-import { projectRecord } from '../projects.js';
+import { projectRecord } from '../projects/projects.js';
 import { changeOutbox, emptyOutbox, type Outbox } from './outbox.js';
 
 /** Nobody watches a schedule, so its failures are mailed until the switch is expressly turned off. */

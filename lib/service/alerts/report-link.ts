@@ -5,7 +5,7 @@ import { alertsOf } from '../../settings/alerts.js';
 import type { Service } from '../accounts/caller.js';
 import { RUN_ID } from '../calls/access.js';
 import { download, type Download } from '../calls/downloads.js';
-import { findProject, type Project } from '../projects.js';
+import { findProject, type Project } from '../projects/projects.js';
 import { publishedPrefixOf } from '../published-files.js';
 import { Refusal } from '../refusal.js';
 import { outboxRecord, type Outbox } from './outbox.js';

@@ -4,7 +4,7 @@ import { addressEnd } from '../../alerts/audience.js';
 import type { Person } from '../../crawl/run/record.js';
 import { SECOND } from '../../platform/time.js';
 import type { Service } from '../accounts/caller.js';
-import type { Project } from '../projects.js';
+import type { Project } from '../projects/projects.js';
 import { audienceOf } from './audience.js';
 import { deliver } from './deliver.js';
 import { changeOutbox, emptyOutbox, outboxIdOf, withDeliveries } from './outbox.js';

@@ -1,8 +1,8 @@
 import { accountOf, projectIdOf, type RunRecord } from '../../crawl/run/record.js';
 import { RunStore } from '../../crawl/run/store.js';
 import type { Call } from '../accounts/caller.js';
-import { projectNames, type ProjectName } from '../project-names.js';
-import { noSuchProject, projectNamed, type Project } from '../projects.js';
+import { projectNames, type ProjectName } from '../projects/project-names.js';
+import { noSuchProject, projectNamed, type Project } from '../projects/projects.js';
 import { noSuchRun } from '../runs.js';
 
 // The one way by which a call reaches a project or a run. What is another's does not exist.

@@ -13,7 +13,7 @@ import { deliver } from '../alerts/deliver.js';
 import { changeOutbox, emptyOutbox, outboxIdOf, outboxRecord } from '../alerts/outbox.js';
 import { withDeliveries, type Delivery, type Outbox } from '../alerts/outbox.js';
 import { expectNotices } from '../alerts/owed.js';
-import { changeProject, runsOf, type Project } from '../projects.js';
+import { changeProject, runsOf, type Project } from '../projects/projects.js';
 import { Refusal } from '../refusal.js';
 import { schedulesOf } from '../schedules/record.js';
 import { MASK } from '../secrets.js';

@@ -5,7 +5,7 @@ import type { SettingsInput } from '../../settings/settings.js';
 import { assertMayWrite, type Call } from '../accounts/caller.js';
 import { holdCredit } from '../accounts/credits.js';
 import { analyseAgain } from '../analyse-again.js';
-import { deleteSettledRun } from '../deletion.js';
+import { deleteSettledRun } from '../projects/deletion.js';
 import { areTooLargeForARequest, sendOnErrand } from '../errands.js';
 import { Refusal } from '../refusal.js';
 import { restoreRun } from '../retention/archive.js';

@@ -9,7 +9,7 @@ import { isBeingRun, latestCrawlOf, sendForConnectors } from '../connectors/owed
 import { changeConnector, connectorsRecord, folderOf } from '../connectors/record.js';
 import type { Connector, ConnectorOutput } from '../connectors/record.js';
 import { inUseUntil } from '../connectors/unused.js';
-import type { Project } from '../projects.js';
+import type { Project } from '../projects/projects.js';
 import { Refusal } from '../refusal.js';
 import { ownProject } from './access.js';
 

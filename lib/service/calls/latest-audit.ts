@@ -1,6 +1,6 @@
 import type { RunRecord } from '../../crawl/run/record.js';
 import type { Call } from '../accounts/caller.js';
-import { runsOf, type Project } from '../projects.js';
+import { runsOf, type Project } from '../projects/projects.js';
 import { Refusal } from '../refusal.js';
 import { ownProject } from './access.js';
 

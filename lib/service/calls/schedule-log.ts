@@ -1,7 +1,7 @@
 import type { RunRecord, RunState } from '../../crawl/run/record.js';
 import { InputError } from '../../settings/parse.js';
 import { assertMayWrite, type Call } from '../accounts/caller.js';
-import type { ProjectName } from '../project-names.js';
+import type { ProjectName } from '../projects/project-names.js';
 import { Refusal } from '../refusal.js';
 import { positionOf } from '../run-index.js';
 import { loadCalendar, nextRunAfter, upcomingRuns, type Calendar } from '../schedules/instants.js';

@@ -1,7 +1,7 @@
 import { hasSource } from '../../settings/layers.js';
 import { InputError } from '../../settings/parse.js';
 import { assertMayWrite, type Call } from '../accounts/caller.js';
-import { findProject, noSuchProject, type Project } from '../projects.js';
+import { findProject, noSuchProject, type Project } from '../projects/projects.js';
 import { Refusal } from '../refusal.js';
 import { positionOf } from '../run-index.js';
 import { assertWellFormed, withChanges, type ScheduleChanges } from '../schedules/changes.js';

@@ -1,5 +1,5 @@
 import type { RunRecord } from '../../crawl/run/record.js';
-import type { StartCheck } from '../../crawl/start-verdict.js';
+import type { StartCheck } from '../../crawl/start/start-verdict.js';
 import { SECOND } from '../../platform/time.js';
 import { inSettingWords } from '../../settings/advice.js';
 import { assertCallersToSet, assertWithinCeilings } from '../../settings/caller-limits.js';
@@ -13,7 +13,7 @@ import { extendRun, type Extension } from '../extend.js';
 import { startOnce, type Idempotency } from '../idempotency.js';
 import { planAudit, startPlannedRun, type AuditPlan, type AuditRequest } from '../plan.js';
 import type { ListReading } from '../setting-files.js';
-import { isProjectId, noSuchProject } from '../projects.js';
+import { isProjectId, noSuchProject } from '../projects/projects.js';
 import { checkStart } from '../start.js';
 import { ownRun, projectAmong, visibleProjects } from './access.js';
 import { assertTargetsAllowed } from './targets.js';

@@ -1,7 +1,7 @@
 import type { RunRecord } from '../../crawl/run/record.js';
 import type { Platform } from '../../platform/ports.js';
 import { MINUTE } from '../../platform/time.js';
-import { findProject, runsOf, type Project } from '../projects.js';
+import { findProject, runsOf, type Project } from '../projects/projects.js';
 import { everyProjectsConnectors, type Connector } from './record.js';
 
 /** Lambda's limit. */

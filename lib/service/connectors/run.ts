@@ -3,7 +3,7 @@ import { RunStore } from '../../crawl/run/store.js';
 import { StorageError } from '../../platform/format.js';
 import type { Platform } from '../../platform/ports.js';
 import { InputError } from '../../settings/parse.js';
-import { findProject } from '../projects.js';
+import { findProject } from '../projects/projects.js';
 import { isBeingRun, isOwed, isUpToDate, latestCrawlOf } from './owed.js';
 import { changeConnector, connectorsRecord, folderOf, type Connector } from './record.js';
 

@@ -3,7 +3,7 @@ import { RUNS, RunStore } from '../../crawl/run/store.js';
 import type { Platform, StoredRecord } from '../../platform/ports.js';
 import { DAY, HOUR } from '../../platform/time.js';
 import { lastGoodRun } from '../baseline.js';
-import { findProject } from '../projects.js';
+import { findProject } from '../projects/projects.js';
 import { openResult } from '../run-result.js';
 import { recordsIn, VersionedRecord } from '../../platform/versioned-record.js';
 import { archiveRun, removeLiveDetail } from './archive.js';

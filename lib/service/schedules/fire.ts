@@ -5,7 +5,7 @@ import type { Service } from '../accounts/caller.js';
 import { freeCredit } from '../accounts/credits.js';
 import { tellOwner } from '../alerts/tell-owner.js';
 import { newRunId } from '../create-run.js';
-import { findProject } from '../projects.js';
+import { findProject } from '../projects/projects.js';
 import { stopRun } from '../runs.js';
 import { endSchedule } from './ending.js';
 import { loadCalendar, runsAfter } from './instants.js';

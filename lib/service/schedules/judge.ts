@@ -3,7 +3,7 @@ import { RunStore } from '../../crawl/run/store.js';
 import type { Service } from '../accounts/caller.js';
 import { tellOwner } from '../alerts/tell-owner.js';
 import { whyUnused } from '../connectors/unused.js';
-import { findProject } from '../projects.js';
+import { findProject } from '../projects/projects.js';
 import type { Schedule } from './record.js';
 
 export interface Objection {

@@ -3,7 +3,7 @@ import type { Person } from '../../crawl/run/record.js';
 import type { Platform } from '../../platform/ports.js';
 import type { PROFILES, Recurrence } from '../../settings/schedule.js';
 import type { SettingsInput } from '../../settings/settings.js';
-import type { Project } from '../projects.js';
+import type { Project } from '../projects/projects.js';
 import { maskSecrets } from '../secrets.js';
 import { schedulesOf, type Schedule } from './record.js';
 import { settingsOf } from './request.js';
