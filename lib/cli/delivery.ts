@@ -21,13 +21,13 @@ export function readDelivery(records: Records, id: string): Promise<Delivery | n
   return recordOf(records, id).read();
 }
 
-export function saveDelivery(
+export async function saveDelivery(
   records: Records,
   id: string,
   delivery: Delivery,
   status: 'owed' | 'made',
 ): Promise<void> {
-  return recordOf(records, id).update(() => delivery, { active: status === 'owed' });
+  await recordOf(records, id).update(() => delivery, { active: status === 'owed' });
 }
 
 /** Also runs that had ended, when the process was killed while it wrote their files. */

@@ -45,14 +45,9 @@ export class VersionedRecord<Body extends object> {
 
   /**
    * `change` is called again, with the winner's body, whenever another writer came first. Nothing
-   * is written when it returns the body that it was given.
+   * is written when it returns the body that it was given. Returns the body that results.
    */
-  async update(change: (current: Body | null) => Body | null, options = {}): Promise<void> {
-    await this.updated(change, options);
-  }
-
-  /** Like `update`, and returns the body that results. */
-  async updated<Changed extends Body | null>(
+  async update<Changed extends Body | null>(
     change: (current: Body | null) => Changed,
     { active = true }: { active?: boolean | ((body: Body) => boolean) } = {},
   ): Promise<Changed> {

@@ -2,8 +2,7 @@ import fs from 'node:fs/promises';
 import type { CheckInfo } from '../audit/rows.js';
 import type { Platform } from '../platform/ports.js';
 import { diagnose, nameDiskFault } from '../platform/store-fault.js';
-import type { OutputName } from '../report/output-files.js';
-import { writeOutput, writeOutputFile } from '../report/output.js';
+import { writeOutput } from '../report/output.js';
 import { ResultFile } from '../results/result-file.js';
 import type { Summary } from '../results/summary.js';
 import { InputError } from '../settings/parse.js';
@@ -20,37 +19,17 @@ export async function prepareOutput(dir: string): Promise<void> {
   }
 }
 
-async function withResult<Value>(
-  platform: Platform,
-  run: ResultOwner,
-  use: (result: ResultFile) => Promise<Value>,
-): Promise<Value> {
-  const result = ResultFile.open(await resultPathOf(platform, run));
-  try {
-    return await use(result);
-  } finally {
-    result.close();
-  }
-}
-
 /** Writes a settled run's output files into a folder. */
-export function exportRun(
+export async function exportRun(
   platform: Platform,
   run: ResultOwner,
   dir: string,
 ): Promise<{ summary: Summary; checks: CheckInfo[] }> {
-  return withResult(platform, run, async (result) => {
+  const result = ResultFile.open(await resultPathOf(platform, run));
+  try {
     await writeOutput(result, dir).catch(nameDiskFault(`The report cannot be written to ${dir}`));
     return { summary: result.summary(), checks: result.checks() };
-  });
-}
-
-/** Writes one of a settled run's output files to `path`. */
-export function exportFile(
-  platform: Platform,
-  run: ResultOwner,
-  name: OutputName,
-  path: string,
-): Promise<void> {
-  return withResult(platform, run, (result) => writeOutputFile(result, name, path));
+  } finally {
+    result.close();
+  }
 }

@@ -72,7 +72,7 @@ export async function startOnce(
       }
     }
     const mine = { requestHash, runId: newRunId(platform, clock.now()), at: clock.now() };
-    const winner = await record.updated((now) => (now?.runId === found?.runId ? mine : now));
+    const winner = await record.update((now) => (now?.runId === found?.runId ? mine : now));
     if (winner !== mine) continue;
     try {
       const run = await start(mine.runId);

@@ -58,7 +58,6 @@ export const DeploymentLimits = z
     error: 'must be more than reviveAfterSeconds, or a run would die before it is revived',
   });
 export type DeploymentLimits = z.output<typeof DeploymentLimits>;
-export type DeploymentLimitsInput = z.input<typeof DeploymentLimits>;
 
 /** What holds for the HTTP API, MCP and schedules. */
 export function callerLimitsOf(limits: DeploymentLimits): CallerLimits {

@@ -15,8 +15,3 @@ export function variantKey(url: string): string {
     .replace(/\/$/, '');
   return `${withoutWww(host)}${path}?${search.slice(1).split('&').sort().join('&')}`;
 }
-
-/** Whether pages with the same content are only spellings of one address. */
-export function areUrlVariants(urls: readonly string[]): boolean {
-  return new Set(urls.map(variantKey)).size === 1;
-}

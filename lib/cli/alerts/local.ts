@@ -1,24 +1,17 @@
-import { undiciWeb } from '../../fetch/undici-web.js';
 import type { LocalPlatform } from '../../platform/local/platform.js';
 import { SECOND } from '../../platform/time.js';
-import { LOCAL_CALLER, type Call } from '../../service/accounts/caller.js';
 import { notifyAbout, notifyOwed, StillOwed } from '../../service/alerts/notify.js';
 import { addWebhook, changeAlerts, readAlerts } from '../../service/calls/alerts.js';
 import { removeWebhook, sendTestAlert, sentAbout, type SentLog } from '../../service/calls/alerts.js';
-import { localCallerLimits } from '../../settings/caller-limits.js';
 import { runAlertCommand, type AlertCommand, type AlertSource } from './commands.js';
 import { sentLineOf } from './view.js';
 import { runIdNamed } from '../diff/operand.js';
+import { localCallOn } from '../local-call.js';
 import { mailRouteOf, withMailer } from '../local-mail.js';
 import { withPlatform, type CommandOptions } from '../session.js';
 import { tell } from '../terminal.js';
 
 const CATCHING_UP_MS = 10 * SECOND;
-
-function callOn(platform: LocalPlatform): Call {
-  const limits = localCallerLimits('serve', { allowPrivate: true });
-  return { platform: withMailer(platform), web: undiciWeb(), limits, caller: LOCAL_CALLER };
-}
 
 async function tellRoute(platform: LocalPlatform, { items }: SentLog): Promise<void> {
   if (!items.some(({ channel, state }) => channel === 'mail' && state === 'sent')) return;
@@ -26,7 +19,7 @@ async function tellRoute(platform: LocalPlatform, { items }: SentLog): Promise<v
 }
 
 function alertsOn(platform: LocalPlatform): AlertSource {
-  const call = callOn(platform);
+  const call = localCallOn(withMailer(platform));
   return {
     read: (project) => readAlerts(call, project),
     change: (project, changes) => changeAlerts(call, project, changes),
@@ -53,7 +46,7 @@ function tellFault(error: unknown): void {
 
 /** For a run that this command drives. Nothing that goes wrong here changes the run's outcome. */
 export function noticesOf(platform: LocalPlatform, runId: string, signal: AbortSignal) {
-  const call = callOn(platform);
+  const call = localCallOn(withMailer(platform));
   const started = notifyAbout(call, runId, { signal, startOnly: true }).catch(tellFault);
   const finish = async (reportFile: string) => {
     await started;

@@ -132,7 +132,7 @@ export class HostShare {
     const { speed } = this.#run.settings;
     const wish = { speed: speed === 'max' ? null : speed, parts: this.#parts };
     let portion = { rate: wish.speed, from: 0 };
-    const { refusal } = await this.#recordOf(name).updated((found) => {
+    const { refusal } = await this.#recordOf(name).update((found) => {
       const now = clock.now();
       const rest = this.#without(found, name);
       const held = found?.members.find((member) => this.#isOurs(member, now));

@@ -46,7 +46,7 @@ async function changePurse(
   change: (purse: Purse) => Purse,
 ): Promise<Purse> {
   const key = { collection: 'credits', id: account };
-  const changed = await new VersionedRecord<Purse>(records, key, FORMAT_VERSION).updated(
+  const changed = await new VersionedRecord<Purse>(records, key, FORMAT_VERSION).update(
     (stored) => {
       const purse = change(stored ?? UNLIMITED);
       return purse === UNLIMITED ? null : purse;

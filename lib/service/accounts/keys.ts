@@ -92,7 +92,7 @@ export async function createKey(
 export async function renewOperatorKey(platform: Platform): Promise<string> {
   const reach = { account: LOCAL_CALLER.account, projectId: null };
   const { stored, token } = mint(platform, OPERATOR_KEY_ID, reach, { name: 'Operator' });
-  await recordOf(platform, OPERATOR_KEY_ID).updated(() => stored, { active: false });
+  await recordOf(platform, OPERATOR_KEY_ID).update(() => stored, { active: false });
   return token;
 }
 
@@ -120,7 +120,7 @@ export async function revokeKey(
   const missing = new Refusal('not-found', `There is no key ${JSON.stringify(id)}.`);
   if (!/^[\da-f]{16}$/.test(id)) throw missing;
   const now = new Date(platform.clock.now()).toISOString();
-  const { key } = await recordOf(platform, id).updated(
+  const { key } = await recordOf(platform, id).update(
     (stored) => {
       if (stored === null || (account !== null && stored.key.account !== account)) throw missing;
       return { ...stored, key: { ...stored.key, revokedAt: stored.key.revokedAt ?? now } };

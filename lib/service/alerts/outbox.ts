@@ -91,7 +91,7 @@ export function changeOutbox(
     if (changed === null || changed === current || isOwed(changed)) return changed;
     return { ...changed, messages: [] };
   };
-  return outboxRecord(platform, id).updated(tidied, { active: isOwed });
+  return outboxRecord(platform, id).update(tidied, { active: isOwed });
 }
 
 export async function owedOutboxes({ records }: Platform) {

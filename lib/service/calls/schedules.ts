@@ -170,7 +170,7 @@ export async function editSchedule(
   const draft = edited(found);
   await assertCanRun(call, draft);
   if (found.dueAt === null && draft.dueAt !== null) await assertRoomIn(call, project);
-  const schedule = await scheduleRecord(platform, id).updated(edited);
+  const schedule = await scheduleRecord(platform, id).update(edited);
   await armTrigger(platform, id);
   return viewOf(schedule, project);
 }

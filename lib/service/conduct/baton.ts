@@ -52,7 +52,7 @@ export async function passBaton(
 ): Promise<void> {
   const record = batonOf(platform, runId);
   const name = `${runId}-${platform.randomId().slice(0, 8)}`;
-  const passed = await record.updated((baton) =>
+  const passed = await record.update((baton) =>
     mayReplace(baton) ? heldBy(baton, name, platform.clock.now()) : baton,
   );
   if (passed?.execution !== name) return;
@@ -88,7 +88,7 @@ export async function sendOnce(platform: Platform, run: RunRecord): Promise<void
   if (step === null) return;
   const record = batonOf(platform, runId);
   const sent = { stamp: [state, epoch, checkpointAt].join(), at: now };
-  const marked = await record.updated((baton) => {
+  const marked = await record.update((baton) => {
     const last = baton?.sent;
     const isFresh = last?.stamp === sent.stamp && now - last.at < platform.timing.reviveAfterMs;
     return isFresh ? baton : { ...(baton ?? UNHELD), sent };

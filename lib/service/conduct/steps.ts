@@ -28,7 +28,7 @@ export function fire(conductor: Conductor, trigger: { scheduleId: string; dueAt:
 /** Says whether the execution has the baton now. */
 async function takeBaton({ platform }: Podium, { runId, execution }: Turn): Promise<boolean> {
   const now = platform.clock.now();
-  const taken = await batonOf(platform, runId).updated((baton) =>
+  const taken = await batonOf(platform, runId).update((baton) =>
     isHeld(baton, now) && baton.execution !== execution ? baton : heldBy(baton, execution, now),
   );
   return taken.execution === execution;
@@ -60,7 +60,7 @@ export async function attend(podium: Podium, turn: Turn, cue: Cue, token: string
   const { platform, executions } = podium;
   const { runId, execution } = turn;
   const expiresAt = platform.clock.now() + cue.seconds * SECOND + GRACE_MS;
-  const left = await batonOf(platform, runId).updated((baton) =>
+  const left = await batonOf(platform, runId).update((baton) =>
     baton?.execution === execution ? { ...baton, token, expiresAt } : baton,
   );
   if (left?.token !== token) {

@@ -61,7 +61,7 @@ export async function changeConnector(
   { projectId, id }: { projectId: string; id: string },
   change: (connector: Connector) => Connector,
 ): Promise<Connector | null> {
-  const stored = await connectorsRecord(platform, projectId).updated((current) => {
+  const stored = await connectorsRecord(platform, projectId).update((current) => {
     const connector = current?.connectors.find((each) => each.id === id);
     if (current === null || connector === undefined) return current;
     const changed = change(connector);

@@ -86,7 +86,7 @@ export class Baseline {
       gzipSync(JSON.stringify({ formatVersion: FORMAT_VERSION, ...snapshot })),
     );
     const receipts = [receipt, ...(pointer?.receipts ?? [])].slice(0, RECEIPTS_KEPT);
-    const stored = await this.#record.updated(
+    const stored = await this.#record.update(
       (current) => (current?.blobKey === pointer?.blobKey ? { blobKey, receipts } : current),
       { active: false },
     );

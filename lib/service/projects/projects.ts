@@ -133,7 +133,7 @@ export async function changeProject(
   if (project.createdAt === undefined) {
     await changeProjectNames(platform.records, project.account, (names) => names);
   }
-  const stored = await projectRecord(platform, project.id).updated(
+  const stored = await projectRecord(platform, project.id).update(
     (current) => {
       if (current === null) throw noSuchProject(project.name, []);
       const changed = { ...current, ...change(current) };

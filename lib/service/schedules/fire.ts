@@ -51,7 +51,7 @@ function changeFiring(
   { runId }: Firing,
   change: Partial<Schedule>,
 ) {
-  return scheduleRecord(platform, id).updated((schedule) =>
+  return scheduleRecord(platform, id).update((schedule) =>
     schedule?.firing?.runId === runId ? { ...schedule, ...change } : schedule,
   );
 }

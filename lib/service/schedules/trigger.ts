@@ -12,7 +12,7 @@ export async function armTrigger(platform: Platform, scheduleId: string): Promis
     if (armedFor === null) await platform.triggers?.clear(scheduleId);
     else await platform.triggers?.set(scheduleId, armedFor);
     const isAsSeen = (now: Schedule | null) => wantOf(now) === armedFor && isActive(now) === active;
-    seen = await record.updated((now) => (now && isAsSeen(now) ? { ...now, armedFor } : now), {
+    seen = await record.update((now) => (now && isAsSeen(now) ? { ...now, armedFor } : now), {
       active,
     });
     if (isAsSeen(seen)) return;
