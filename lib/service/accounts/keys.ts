@@ -100,7 +100,7 @@ export async function removeOperatorKey(platform: Platform): Promise<void> {
   await recordOf(platform, OPERATOR_KEY_ID).remove();
 }
 
-export const isOperator = ({ id }: Caller) => id === OPERATOR_KEY_ID;
+export const isOperator = ({ id }: { id: string }) => id === OPERATOR_KEY_ID;
 
 /** The oldest first. `account` is null only for the operator, who sees every account's. */
 export async function listKeys({ records }: Platform, account: string | null): Promise<ApiKey[]> {

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { assertMayWrite, type Call } from '../accounts/caller.js';
-import { createKey, listKeys, revokeKey, type ApiKey, type KeyFields } from '../accounts/keys.js';
+import { createKey, isOperator, listKeys, revokeKey } from '../accounts/keys.js';
+import type { ApiKey, KeyFields } from '../accounts/keys.js';
 import { Refusal } from '../refusal.js';
 import { ownProject } from './access.js';
 
@@ -28,6 +29,9 @@ export async function revokeOwnKey(call: Call, id: string): Promise<ApiKey> {
   assertMayWrite(call.caller);
   if (!(await visibleKeys(call)).some((key) => key.id === id)) {
     throw new Refusal('not-found', `There is no key ${JSON.stringify(id)}.`);
+  }
+  if (isOperator({ id }) && !isOperator(call.caller)) {
+    throw new Refusal('forbidden', "Only the operator can revoke the operator's key.");
   }
   return revokeKey(call.platform, call.caller.account, id);
 }
