@@ -1,7 +1,7 @@
 import type { Signature } from '../../api/document.js';
 import type { ParamsOf } from '../../api/operation.js';
 import type { ProblemCode } from '../../api/problems.js';
-import { storedKey, storeKey } from './key.js';
+import { forgetKey, storedKey } from './key.js';
 
 /** A method and a path under /v1, such as `GET /projects/{project}`. */
 export type Line = Signature['line'];
@@ -76,7 +76,7 @@ export async function send(line: Line, sending: Sending = {}): Promise<Response>
     },
   );
   if (response.ok) return response;
-  if (response.status === 401 && key === storedKey()) storeKey(null);
+  if (response.status === 401 && key === storedKey()) forgetKey();
   throw await errorOf(response);
 }
 

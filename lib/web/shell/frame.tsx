@@ -28,7 +28,8 @@ function Contained({ path, children }: { path: string; children: ComponentChildr
   );
 }
 
-export function Frame({ onSignOut }: { onSignOut: () => void }) {
+export function Frame(props: { onSignOut: () => void; children: ComponentChildren }) {
+  const { onSignOut, children: notice } = props;
   const { path, query } = useLocation();
   const { holder, account, readOnly } = useMe();
   const main = useRef<HTMLElement>(null);
@@ -77,6 +78,7 @@ export function Frame({ onSignOut }: { onSignOut: () => void }) {
         </div>
       </header>
       <main ref={main} tabIndex={-1}>
+        {notice}
         <Contained path={path}>{viewAt(path)}</Contained>
       </main>
     </>
