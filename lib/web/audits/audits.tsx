@@ -78,7 +78,7 @@ export function Audits() {
       </div>
       <Loaded data={data}>
         {(runs) =>
-          runs.items.length === 0 && runs.nextCursor === null ? (
+          runs.items.length === 0 && runs.nextCursor === null && cursor === undefined ? (
             <NoneYet title={isOutside ? 'No audits outside projects' : 'No audits yet'}>
               A URL is enough to start one.
             </NoneYet>

@@ -1,13 +1,12 @@
 import { countOf, formatDuration, formatNumber } from '../../audit/format.js';
 import { Figure } from '../../report/html/overview.js';
-import { hostOf, isHttpUrl } from '../../scope/url.js';
 import { useMe } from '../api/me.js';
 import type { Audit } from '../api/types.js';
-import { projectPath } from '../paths.js';
-import { Page, type Crumb } from '../ui/page.js';
+import { Page } from '../ui/page.js';
 import { Callout } from '../ui/states.js';
 import { Time } from '../ui/time.js';
 import { RunControls } from './run-controls.js';
+import { crumbsOf, titleOf } from './run-heading.js';
 import { shortSite, StateBadge } from './run-marks.js';
 
 type Progress = NonNullable<Audit['progress']>;
@@ -134,14 +133,7 @@ function Underway({ audit, progress }: { audit: Audit; progress: Progress }) {
 
 export function LiveRun(props: { audit: Audit; progress: Progress; reload: () => void }) {
   const { audit, progress, reload } = props;
-  const { site, project, projectId, state, startedAt, startedBy } = audit;
-  const crumbs: Crumb[] =
-    projectId === null
-      ? [['Audits', '/audits']]
-      : [
-          ['Projects', '/'],
-          [project ?? '', projectPath(projectId)],
-        ];
+  const { site, state, startedAt, startedBy } = audit;
   const lead = (
     <p class="fields">
       <StateBadge state={state} />
@@ -159,8 +151,8 @@ export function LiveRun(props: { audit: Audit; progress: Progress; reload: () =>
   );
   return (
     <Page
-      title={isHttpUrl(site) ? hostOf(site) : 'Audit'}
-      crumbs={crumbs}
+      title={titleOf(site)}
+      crumbs={crumbsOf(audit)}
       lead={lead}
       actions={!useMe().readOnly && <RunControls audit={audit} reload={reload} />}
     >

@@ -102,7 +102,9 @@ export function RunTable({
   if (!readOnly) all.push({ title: 'Actions', kind: 'buttons', cell: last });
   return (
     <Table label="Runs" stacks columns={all} rows={runs.items} keyOf={({ runId }) => runId}>
-      <Pager nextCursor={runs.nextCursor} />
+      <Pager nextCursor={runs.nextCursor}>
+        {runs.items.length === 0 && 'No runs on this page'}
+      </Pager>
     </Table>
   );
 }

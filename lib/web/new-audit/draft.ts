@@ -4,6 +4,7 @@ import type { Body, Reply } from '../api/client.js';
 import type { Project } from '../api/types.js';
 import type { ScheduleDraft } from '../schedules/schedule-fields.js';
 import { SETTINGS, type Path } from './fields.js';
+import { withListAside } from './long-list.js';
 import { typedOf, valueOf, type Typed } from './values.js';
 
 export type Settings = NonNullable<Body<'POST /projects'>['settings']>;
@@ -65,7 +66,9 @@ const valueAt = (reading: Reading, path: Path) => valueOf(SETTINGS[path], typedA
 /** Without a name of its own, a project is called after its site. */
 export function projectNameOf({ project, startUrl, typed }: Draft): string {
   if (project?.trim()) return project.trim();
-  const firstLines = SOURCES.map((path) => (typed[path] as string | undefined)?.split('\n')[0]);
+  const firstLines = SOURCES.map(
+    (path) => (typed[path] as string | undefined)?.trimStart().split('\n', 1)[0],
+  );
   const read = readTypedUrl([startUrl, ...firstLines].find((each) => each?.trim()) ?? '');
   if (!('url' in read)) return '';
   const { hostname } = new URL(read.url);
@@ -131,8 +134,12 @@ export function settingsOf(reading: Reading): Settings {
   };
 }
 
+/** The settings, and the id of a list that was uploaded or is too long to go among them. */
+export function settingsAndListOf(reading: Reading) {
+  return withListAside({ ...settingsOf(reading), listId: reading.draft.list?.listId });
+}
+
 /** For the routes that try settings. They refuse a project that does not exist yet. */
-export function trialOf(reading: Reading): Body<'POST /audits'> {
-  const { draft, project } = reading;
-  return { ...settingsOf(reading), project: project?.id, listId: draft.list?.listId };
+export async function trialOf(reading: Reading): Promise<Body<'POST /audits'>> {
+  return { ...(await settingsAndListOf(reading)), project: reading.project?.id };
 }

@@ -4,6 +4,7 @@ import { useMe } from '../api/me.js';
 import type { Project } from '../api/types.js';
 import { useAction } from '../api/use-action.js';
 import { useData } from '../api/use-data.js';
+import { crumbsOf } from '../audits/run-heading.js';
 import { navigate, useLocation, withQuery } from '../router.js';
 import { Button } from '../ui/button.js';
 import { CheckField, Form } from '../ui/field.js';
@@ -113,7 +114,8 @@ function AuditForm(props: { projects: Project[]; opened?: Project; onCreated: ()
 
 export function NewAudit() {
   const { readOnly, projectId } = useMe();
-  const asked = useLocation().query.get('project') ?? projectId;
+  const { query } = useLocation();
+  const asked = projectId ?? query.get('project');
   const projects = useData(allProjects, []);
   if (readOnly) {
     return (
@@ -124,22 +126,21 @@ export function NewAudit() {
       </Page>
     );
   }
+  const opened = projects.value?.find(({ id, name }) => asked === id || asked === name);
+  const crumbs = opened && crumbsOf({ project: opened.name, projectId: opened.id });
   return (
-    <Page title="New audit">
+    <Page title="New audit" crumbs={crumbs}>
       <Loaded data={projects}>
-        {(all) => {
-          const opened = all.find(({ id, name }) => asked === id || asked === name);
-          return (
-            <>
-              {asked !== null && !opened && (
-                <Callout tone="warning">
-                  That project is gone, so this audit starts a new one.
-                </Callout>
-              )}
-              <AuditForm key={asked} projects={all} opened={opened} onCreated={projects.reload} />
-            </>
-          );
-        }}
+        {(all) => (
+          <>
+            {asked !== null && !opened && (
+              <Callout tone="warning">
+                That project is gone, so this audit starts a new one.
+              </Callout>
+            )}
+            <AuditForm key={asked} projects={all} opened={opened} onCreated={projects.reload} />
+          </>
+        )}
       </Loaded>
     </Page>
   );

@@ -1,9 +1,11 @@
 import { alertDraftOf, AlertFields } from '../alerts/alert-fields.js';
 import { api } from '../api/client.js';
 import { useData } from '../api/use-data.js';
+import { projectPath } from '../paths.js';
 import { scheduleDraftOf, ScheduleFields } from '../schedules/schedule-fields.js';
 import { CheckField } from '../ui/field.js';
-import { Loaded } from '../ui/states.js';
+import { Callout, Loaded } from '../ui/states.js';
+import { Time } from '../ui/time.js';
 import { Controls, Group } from './controls.js';
 import type { Editing } from './draft.js';
 
@@ -20,6 +22,13 @@ export function ScheduleTab({ editing }: { editing: Editing }) {
   return (
     <>
       <Group title="Schedule">
+        {project?.nextRunAt && (
+          <Callout tone="notice">
+            This project is scheduled already, next on <Time at={project.nextRunAt} />. A schedule
+            made here runs as well.{' '}
+            <a href={`${projectPath(project.id)}/schedules`}>Change its schedules</a>.
+          </Callout>
+        )}
         <CheckField
           label="Repeat or postpone this audit"
           hint="The project keeps these settings. On a laptop, a schedule fires only while Legwork is serving."

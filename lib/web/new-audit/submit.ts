@@ -1,15 +1,19 @@
 import { alertBodyOf } from '../alerts/alert-fields.js';
 import { api } from '../api/client.js';
+import { auditPath, projectPath } from '../paths.js';
 import { scheduleBodyOf } from '../schedules/schedule-fields.js';
-import { projectNameOf, settingsOf, type Editing } from './draft.js';
+import { projectNameOf, settingsAndListOf, type Editing } from './draft.js';
 
 /** `save` changes the project, and starts nothing. */
 export type Intent = 'start' | 'save';
 
 async function storeProject(editing: Editing, withSettings: boolean, onCreated: () => void) {
   const { draft, project } = editing;
+  const { listId, ...settings } = withSettings
+    ? await settingsAndListOf(editing)
+    : { listId: undefined };
   const body = {
-    ...(withSettings && { settings: settingsOf(editing), listId: draft.list?.listId }),
+    ...(withSettings && { settings, listId }),
     ...(draft.region !== undefined && { region: draft.region || null }),
   };
   if (project !== undefined) {
@@ -17,7 +21,8 @@ async function storeProject(editing: Editing, withSettings: boolean, onCreated: 
     return api('PATCH /projects/{project}', { params: { project: project.id }, body: changes });
   }
   const name = projectNameOf(draft);
-  if (name === '') throw new Error('Name the project, under Basics.');
+  if (name === '')
+    throw new Error('Without a start URL, the project needs a name. Give it under Basics.');
   const created = await api('POST /projects', { body: { name, ...body } });
   onCreated();
   return created;
@@ -36,7 +41,7 @@ export async function submit(editing: Editing, intent: Intent, onCreated: () => 
   const isForLater = intent === 'save' || schedule !== undefined;
   const touchesProject = alerts !== undefined || region !== undefined;
   const isKept = isForLater || (existing ? draft.keepsSettings === true : touchesProject);
-  const own = isKept ? {} : { ...settingsOf(editing), listId: draft.list?.listId };
+  const own = isKept ? {} : await settingsAndListOf(editing);
   assertNoMask('staging' in own ? own.staging : undefined);
 
   const stored =
@@ -48,9 +53,9 @@ export async function submit(editing: Editing, intent: Intent, onCreated: () => 
   if (stored && isForLater) {
     if (schedule && intent === 'start')
       await api('POST /schedules', { body: { project: stored.id, ...scheduleBodyOf(schedule) } });
-    return `/projects/${stored.id}`;
+    return projectPath(stored.id);
   }
   const project = stored?.id ?? (projectNameOf(draft) || undefined);
   const { runId } = await api('POST /audits', { body: { ...own, project } });
-  return `/audits/${runId}`;
+  return auditPath(runId);
 }

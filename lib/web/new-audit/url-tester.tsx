@@ -32,7 +32,7 @@ export function UrlTester({ editing }: { editing: Editing }) {
     async (signal) => {
       if (urls.length === 0) return [];
       await typingPause(300, signal);
-      const body = { ...trialOf(editing), urls, render: false };
+      const body = { ...(await trialOf(editing)), urls, render: false };
       return (await api('POST /rules/test', { body, signal })).items as UrlTest[];
     },
     [urls, editing.draft],

@@ -6,6 +6,7 @@ import type { Change, ChangeKind, ChangeSummary } from '../../results/change-row
 import { api, send } from '../api/client.js';
 import type { AuditRow } from '../api/types.js';
 import { useData } from '../api/use-data.js';
+import { projectFormPath } from '../paths.js';
 import { navigate } from '../router.js';
 import { SelectField } from '../ui/field.js';
 import { Section } from '../ui/page.js';
@@ -17,7 +18,7 @@ import { Pills, SearchFilter, Toolbar, useParameter, type Options } from './filt
 import { NO_MATCH, PagedList, ROWS_A_PAGE } from './listing.js';
 import { readResult, type Listed } from './results.js';
 import { useOutline, useRun, viewHref } from './run.js';
-import { isFullAudit } from './trends.js';
+import { isComparable } from './trends.js';
 
 /** Null for the baseline that the audit has itself, whose changes outlast that baseline. */
 type Baseline = string | null;
@@ -40,7 +41,7 @@ async function loadCandidates(projectId: string | null, signal: AbortSignal): Pr
     ),
   );
   const byId = new Map(lists.flatMap(({ items }) => items).map((row) => [row.runId, row]));
-  return [...byId.values()].filter((row) => isFullAudit(row) && !row.archived);
+  return [...byId.values()].filter((row) => isComparable(row) && !row.archived);
 }
 
 function Picker({ baselineId }: { baselineId: string }) {
@@ -207,7 +208,8 @@ function WithOther({ baseline }: { baseline: string }) {
 }
 
 export function ChangesView() {
-  const { changes } = useRun().summary;
+  const { audit, summary } = useRun();
+  const { changes } = summary;
   const baselineId = useParameter('baseline') || (changes?.before.runId ?? '');
   const isOwn = changes?.before.runId === baselineId;
   return (
@@ -224,7 +226,8 @@ export function ChangesView() {
       ) : (
         <Empty title="This audit was not compared with another">
           <p>
-            Choose one under “From”, or <a href="/new">audit the site again</a>. In a project, each
+            Choose one under “From”, or{' '}
+            <a href={projectFormPath(audit.projectId)}>audit the site again</a>. In a project, each
             audit is compared with the one before.
           </p>
         </Empty>

@@ -3,6 +3,7 @@ import type { PageRow } from '../../audit/rows.js';
 import { cellOf } from '../../report/extraction-columns.js';
 import { Problem, rulesOf } from '../../report/html/extraction.js';
 import { Crawled, Url } from '../../report/html/text.js';
+import { projectFormPath } from '../paths.js';
 import { Section } from '../ui/page.js';
 import { Empty } from '../ui/states.js';
 import type { Column } from '../ui/table.js';
@@ -129,7 +130,8 @@ function RuleResults({ rule }: { rule: Rule }) {
 }
 
 export function CustomSearchView() {
-  const rules = rulesOf(useRun().summary);
+  const { audit, summary } = useRun();
+  const rules = rulesOf(summary);
   const href = useHref();
   const chosen = useParameter('rule');
   const rule = rules.find((each) => keyOf(each) === chosen);
@@ -158,7 +160,8 @@ export function CustomSearchView() {
       {rules.length === 0 && (
         <p class="muted">
           This audit has no extraction or content match. To pull values out of pages, or find those
-          with some text or markup, add one to a <a href="/new">new audit</a>.
+          with some text or markup, add one to a{' '}
+          <a href={projectFormPath(audit.projectId)}>new audit</a>.
         </p>
       )}
     </Section>

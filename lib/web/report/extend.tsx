@@ -2,6 +2,7 @@ import { useState } from 'preact/hooks';
 import { formatNumber } from '../../audit/format.js';
 import { api } from '../api/client.js';
 import { useMe } from '../api/me.js';
+import { projectFormPath } from '../paths.js';
 import { navigate } from '../router.js';
 import { ConfirmDialog, DialogButton } from '../ui/dialog.js';
 import { TextField } from '../ui/field.js';
@@ -48,7 +49,8 @@ function ExtendDialog({ onClose }: { onClose: () => void }) {
 
 /** The way on from an audit that did not complete. */
 export function Extend() {
-  const { state, stopReason, pagesCrawled } = useRun().summary;
+  const { audit, summary } = useRun();
+  const { state, stopReason, pagesCrawled } = summary;
   const { readOnly, limits } = useMe();
   if (readOnly) return null;
   if (stopReason === 'max-pages' && pagesCrawled >= limits.maxPages) {
@@ -66,7 +68,7 @@ export function Extend() {
           Extend this audit
         </DialogButton>
       ) : (
-        <a class="button" href="/new">
+        <a class="button" href={projectFormPath(audit.projectId)}>
           Start a new audit
         </a>
       )}

@@ -9,6 +9,7 @@ import { navigate, useLocation } from '../router.js';
 import { Button } from '../ui/button.js';
 import { ConfirmDialog, DialogButton } from '../ui/dialog.js';
 import { CheckField, SelectField, TextField } from '../ui/field.js';
+import { linesOf } from '../ui/lines.js';
 import { Callout } from '../ui/states.js';
 import { adding, editMuteRules } from './mute-rules.js';
 import { useHref, useOutline, useRun } from './run.js';
@@ -83,7 +84,7 @@ function MuteDialog({ code, url, pattern, onClose }: Subject & { onClose: () => 
   const [scope, setScope] = useState(url ? 'url' : pattern ? 'patterns' : 'all');
   const [patterns, setPatterns] = useState(pattern ?? '');
   const [reason, setReason] = useState('');
-  const typed = patterns.split('\n').flatMap((line) => line.trim() || []);
+  const typed = linesOf(patterns);
   const urls = scope === 'url' ? [`exact:${url ?? ''}`] : scope === 'patterns' ? typed : undefined;
   const scopes: [string, string][] = [
     ['patterns', 'On URLs that match a pattern'],

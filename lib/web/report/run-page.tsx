@@ -1,11 +1,11 @@
 import type { ComponentChildren } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { clip, formatDuration, inWords } from '../../audit/format.js';
+import { formatDuration, inWords } from '../../audit/format.js';
 import { STATES } from '../../report/html/overview.js';
 import { Badge } from '../../report/html/text.js';
-import { hostOf, isHttpUrl } from '../../scope/url.js';
 import type { AuditStatus } from '../../service/calls/status.js';
-import { Page, type Crumb } from '../ui/page.js';
+import { crumbsOf, titleOf } from '../audits/run-heading.js';
+import { Page } from '../ui/page.js';
 import { Time } from '../ui/time.js';
 import { viewHref } from './run.js';
 
@@ -46,21 +46,12 @@ function Facts({ audit }: { audit: AuditStatus }) {
 
 /** The heading that all views of an audit share. */
 export function RunPage({ audit, origin, view, actions, children }: Props) {
-  const { site, project, projectId } = audit;
-  const home = origin === undefined || origin === '' ? site : origin;
-  const title = clip(isHttpUrl(home) ? hostOf(home) : home || 'Audit', 260);
+  const title = titleOf(origin === undefined || origin === '' ? audit.site : origin);
   useEffect(() => {
     document.title = [view, title, 'Legwork'].filter(Boolean).join(' · ');
   }, [view, title]);
-  const crumbs: Crumb[] =
-    project === null || projectId === null
-      ? [['Audits', '/audits']]
-      : [
-          ['Projects', '/'],
-          [project, `/projects/${projectId}`],
-        ];
   return (
-    <Page title={title} crumbs={crumbs} lead={<Facts audit={audit} />} actions={actions}>
+    <Page title={title} crumbs={crumbsOf(audit)} lead={<Facts audit={audit} />} actions={actions}>
       {children}
     </Page>
   );

@@ -7,6 +7,7 @@ import type { Summary } from '../../results/summary.js';
 import type { FullSummary } from '../../service/calls/status.js';
 import { queryString } from '../api/client.js';
 import { useData } from '../api/use-data.js';
+import { auditPath } from '../paths.js';
 import { readResult, type Answers } from './results.js';
 
 /** What every view of one audit's report is given. */
@@ -32,7 +33,7 @@ export const useRun = () => useContext(RunContext) as Run;
 export const useOutline = () => useContext(OutlineContext) as Outline;
 
 export function viewHref(runId: string, view = '', query: object = {}): string {
-  return `/audits/${encodeURIComponent(runId)}${view && `/${view}`}${queryString(query)}`;
+  return `${auditPath(runId)}${view && `/${view}`}${queryString(query)}`;
 }
 
 export function useHref() {

@@ -3,6 +3,7 @@ import type { Tone } from '../../report/html/text.js';
 import { api } from '../api/client.js';
 import type { AuditRow } from '../api/types.js';
 import { useData } from '../api/use-data.js';
+import { projectFormPath } from '../paths.js';
 import { Section } from '../ui/page.js';
 import { Empty, Loaded } from '../ui/states.js';
 import { Table, type Column } from '../ui/table.js';
@@ -30,7 +31,7 @@ const SERIES: Series[] = [
 ];
 
 /** A re-check and an indexability audit see too little to stand beside the others. */
-export function isFullAudit({ hasResult, recheckOf, profile, pagesCrawled }: AuditRow): boolean {
+export function isComparable({ hasResult, recheckOf, profile, pagesCrawled }: AuditRow): boolean {
   return hasResult && recheckOf === undefined && profile === undefined && pagesCrawled > 0;
 }
 
@@ -94,12 +95,12 @@ export function Trends({ projectId, edition }: { projectId: string; edition?: st
   return (
     <Loaded data={data}>
       {({ items }) =>
-        items.filter(isFullAudit).length > 1 ? (
-          <Charts rows={items.filter(isFullAudit)} />
+        items.filter(isComparable).length > 1 ? (
+          <Charts rows={items.filter(isComparable)} />
         ) : (
           <Empty title="A trend takes two audits">
             <p>
-              <a href={`/new?project=${projectId}`}>Audit the site again</a>, or give the project a
+              <a href={projectFormPath(projectId)}>Audit the site again</a>, or give the project a
               schedule.
             </p>
           </Empty>

@@ -6,6 +6,7 @@ import type { SummarySoFar } from '../../service/calls/status.js';
 import { api } from '../api/client.js';
 import { useMe } from '../api/me.js';
 import { useAction } from '../api/use-action.js';
+import { projectFormPath } from '../paths.js';
 import { Button } from '../ui/button.js';
 import { Section } from '../ui/page.js';
 import { Callout, Empty, Failure } from '../ui/states.js';
@@ -87,7 +88,7 @@ export function NoReport({ audit, onResumed }: { audit: SummarySoFar; onResumed:
                   Try the analysis again
                 </Button>
               )}
-              <a class="button" href="/new">
+              <a class="button" href={projectFormPath(audit.projectId)}>
                 Start a new audit
               </a>
             </div>
