@@ -13,7 +13,7 @@ const LONG = [
   'e2e/(?:cases|config|dokuwiki|install|pause-extend|projects|real-sites|secrets)',
   '(?:connectors|extraction|indexability|schedules)/faces', '(?:alerts|api)/commands', 'changes/analyse',
   '(?:extraction|parse/dom|report)/browser', 'parse/html/agreement', 'parse/dom/regions',
-  'mcp/answer-size', 'aws/cluster', 'infra/(?:construct|native-package)',
+  'web/upkeep', 'mcp/answer-size', 'aws/cluster', 'infra/(?:construct|native-package)',
 ];
 
 export default {
