@@ -11,7 +11,12 @@ import { StartUrl } from '../settings/start-url.js';
 import { earlierRunsOf } from './baseline.js';
 import type { Ownership } from './create-run.js';
 import { readInstallation } from './installation.js';
-import { changeProject, createOrJoinProject, findProject, readProject } from './projects/projects.js';
+import {
+  changeProject,
+  createOrJoinProject,
+  findProject,
+  readProject,
+} from './projects/projects.js';
 import { noSuchProject, projectRecord, type Project } from './projects/projects.js';
 import { parseWithFiles, withAbsolutePaths, type ListReading } from './setting-files.js';
 import { startRun, type StartOptions } from './start.js';

@@ -2,7 +2,12 @@ import type { LocalPlatform } from '../../platform/local/platform.js';
 import { SECOND } from '../../platform/time.js';
 import { notifyAbout, notifyOwed, StillOwed } from '../../service/alerts/notify.js';
 import { addWebhook, changeAlerts, readAlerts } from '../../service/calls/alerts.js';
-import { removeWebhook, sendTestAlert, sentAbout, type SentLog } from '../../service/calls/alerts.js';
+import {
+  removeWebhook,
+  sendTestAlert,
+  sentAbout,
+  type SentLog,
+} from '../../service/calls/alerts.js';
 import { runAlertCommand, type AlertCommand, type AlertSource } from './commands.js';
 import { sentLineOf } from './view.js';
 import { runIdNamed } from '../diff/operand.js';
