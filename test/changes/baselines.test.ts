@@ -185,14 +185,10 @@ test('pages that an earlier release read make no later check new or resolved', a
   const audit = (previousRunId) => auditOnLoopback(settings, { engine, previousRunId });
   const { runId } = (await audit()).run;
   for (const key of await blobs.list(`journals/${runId}/`)) {
-    const lines = gunzipSync(await blobs.get(key))
-      .toString()
-      .split('\n')
-      .filter(Boolean);
+    const json = gunzipSync(await blobs.get(key)).toString();
     const withoutLater = (name, value) =>
       ['markup', 'structuredData'].includes(name) ? undefined : value;
-    const earlier = lines.map((line) => JSON.stringify(JSON.parse(line, withoutLater)));
-    await blobs.put(key, gzipSync(earlier.join('\n')));
+    await blobs.put(key, gzipSync(JSON.stringify(JSON.parse(json, withoutLater))));
   }
   await analyseAgain(engine.platform, runId, {});
   const old = { run: await driveRun(engine, engine.platform.queue, runId) };
