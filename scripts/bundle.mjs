@@ -127,9 +127,8 @@ const RUN_COMMANDS = path.join(ROOT, 'lib', 'cli', 'run-commands.ts');
 // The whole of undici also loads its fetch, WebSocket, cache and mocks.
 const UNDICI_DISPATCHERS = `
   import Dispatcher from './lib/dispatcher/dispatcher.js';
-  import connect from './lib/api/api-connect.js';
-  import request from './lib/api/api-request.js';
-  Object.assign(Dispatcher.prototype, { connect, request });
+  import methods from './lib/api/index.js';
+  Object.assign(Dispatcher.prototype, methods);
   export { default as Agent } from './lib/dispatcher/agent.js';
   export { default as Client } from './lib/dispatcher/client.js';
   export { default as Pool } from './lib/dispatcher/pool.js';

@@ -13,7 +13,9 @@ export type Metered =
 export type Usage = Partial<Record<Metered, number>>;
 
 /** What a run used on AWS, and about what that costs. */
-export interface Bill extends Record<Metered, number> {
+export interface Bill extends Record<Exclude<Metered, 'lambdaArmGbSeconds'>, number> {
+  /** Absent in the result of an earlier release. */
+  lambdaArmGbSeconds?: number;
   s3Requests: number;
   estimatedCostUsd: number;
   /** The month of the price table, such as `2026-12`. */

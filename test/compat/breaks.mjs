@@ -50,7 +50,9 @@ export function breaksBetween(released, present) {
     ];
   }
 
-  function comparePlain(before, after, isSent, path) {
+  function comparePlain(before, after, isHandedIn, path) {
+    // A program only hands on the instances that it got from us.
+    const isSent = isHandedIn && !after.isClass;
     const below = (key, isSentThere, suffix) =>
       typeof before[key] === 'object' && typeof after[key] === 'object'
         ? compare(before[key], after[key], isSentThere, path + suffix)

@@ -73,7 +73,8 @@ export function libraryInterface() {
     const [signature] = [...type.getCallSignatures(), ...type.getConstructSignatures()];
     const values = type.getStringIndexType();
     const additionalProperties = values && shapeOf(values);
-    return { ...shape, additionalProperties, ...(signature && functionOf(signature)) };
+    const isClass = Boolean(type.symbol?.flags & SymbolFlags.Class) || undefined;
+    return { ...shape, isClass, additionalProperties, ...(signature && functionOf(signature)) };
   }
 
   function unionOf({ types }) {

@@ -180,7 +180,7 @@ test('--help names every user agent preset', () => {
 test('the defaults that --help states are the real ones', () => {
   const defaults = parseSettings({ startUrls: ['example.com'] });
   const stated = settingOptions().flatMap((option) => {
-    const value = /default: (\d+)/.exec(option.description)?.[1];
+    const value = /default: (\d+)(?!\d|, or)/.exec(option.description)?.[1];
     return value === undefined ? [] : [[option.attributeName(), value]];
   });
   expect(stated.length).toBeGreaterThan(5);
