@@ -15,8 +15,9 @@ interface FanOutParts extends CheckpointerParts {
 
 const LOOK_EVERY_MS = SECOND / 2;
 const TRIES_TO_MEASURE = 8;
-/** A round must save more time than its hand-over and its merge take. */
-const LEAST_SAVING_MS = 5 * SECOND;
+/** A round must save more time than its hand-over and its merge take, which grows with the frontier. */
+const ROUND_MS = 2 * SECOND;
+const ROUND_MS_A_KNOWN_URL = 0.01;
 const LEAST_TASKS_A_SLICE = 16;
 /** More than is likely to be done, so that time ends a round, and for all workers at once. */
 const SURPLUS = 1.25;
@@ -72,7 +73,9 @@ export class FanOut {
     if (workers < 2 || !backlog.every(this.#isForWorkers)) return false;
     const done = Math.min(backlog.length, rateOf(workers) * workSeconds);
     this.#plan = { workers, tasks };
-    return (done / capacity - done / rateOf(workers)) * SECOND >= LEAST_SAVING_MS;
+    const { pagesDone, pagesQueued } = this.#parts.frontier.counts;
+    const costMs = ROUND_MS + (pagesDone + pagesQueued) * ROUND_MS_A_KNOWN_URL;
+    return (done / capacity - done / rateOf(workers)) * SECOND >= costMs;
   }
 
   /** Once the leg has drained. */
