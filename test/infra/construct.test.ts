@@ -34,8 +34,8 @@ longTest(
     );
     const { props, all } = await synthesize(JSON.parse(flags), app, 'Shop');
 
-    expect(all('AWS::Lambda::Function')).toHaveLength(16);
-    expect(all('AWS::Logs::LogGroup')).toHaveLength(18);
+    expect(all('AWS::Lambda::Function')).toHaveLength(18);
+    expect(all('AWS::Logs::LogGroup')).toHaveLength(20);
     const machines = all('AWS::StepFunctions::StateMachine').map((each) => each.StateMachineName);
     expect(new Set(machines).size).toBe(2);
     const [live, staging] = ['Live', 'Staging'].map(

@@ -88,7 +88,7 @@ longTest(
       }),
     );
     expect(all('AWS::CloudWatch::Alarm')).toMatchObject(
-      Array(11).fill({ AlarmActions: ['<AlarmsTopic>', TOPIC] }),
+      Array(12).fill({ AlarmActions: ['<AlarmsTopic>', TOPIC] }),
     );
 
     expect(props('FrontDoorStage').DefaultRouteSettings.ThrottlingRateLimit).toBe(100);
