@@ -88,7 +88,9 @@ function UpcomingRuns({
           type="checkbox"
           aria-label={`${formatTime(at)}, ${project}`}
           checked={ids.includes(id)}
-          onChange={({ currentTarget }) => setTicked((old) => toggled(old, id, currentTarget.checked))}
+          onChange={({ currentTarget }) =>
+            setTicked((old) => toggled(old, id, currentTarget.checked))
+          }
         />
       )}
       <Time at={at} />
