@@ -59,6 +59,10 @@ async function fill(folder, shop) {
   await legwork('alerts off shop');
   const partial = await audit('audit --project parts --max-pages 4', SETTINGS);
 
+  // So many skipped URLs that a snapshot keeps them in a blob of their own.
+  const listUrls = Array.from({ length: 5100 }, (_, at) => `${ORIGIN}/attic/${at}`);
+  const withAttic = { ...SETTINGS, listUrls, exclude: ['/attic/'] };
+  fs.writeFileSync(path.join(folder, 'config.json'), JSON.stringify(withAttic));
   const unfinished = {};
   for (const [name, signal] of Object.entries({ paused: 'SIGINT', killed: 'SIGKILL' })) {
     const child = start(
@@ -104,7 +108,7 @@ async function fill(folder, shop) {
       `/audits/${after.runId}/search?q=shop`,
       `/audits/${sample.runId}/records`,
       ...['', '/alerts', '/connectors/teas/entities'].map((part) => `/projects/shop${part}`),
-      ...['/projects', '/schedules', '/credits', '/credits/ledger'],
+      ...['/projects/parts', '/schedules', '/credits', '/credits/ledger'],
     ];
     const answers = {};
     for (const route of routes) answers[route] = await ask(route);
