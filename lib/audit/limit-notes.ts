@@ -9,6 +9,7 @@ const LOST: Record<PageCut, string> = {
     'so many canonicals, alternates, descriptions or robots tags that only the first were read',
   images: 'so many images that only the first were checked for alt text and dimensions',
   media: 'so many videos, frames and fonts that only the first were checked',
+  forms: 'so many forms that only the first were checked',
   headings: 'so many headings that only the first were read',
   'structured-data': 'so much structured data that only its first part was checked',
   tree: 'too much markup for the selectors of linkRegions or mainContentSelector to search it all',

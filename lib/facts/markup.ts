@@ -114,7 +114,15 @@ export type HeadElement = 'title' | 'description' | 'canonical' | 'hreflang';
 
 /** What a page had too much of. `tree`: the elements that the user's selectors were to search. */
 export type PageCut =
-  'links' | 'long-urls' | 'metadata' | 'images' | 'media' | 'headings' | 'structured-data' | 'tree';
+  | 'links'
+  | 'long-urls'
+  | 'metadata'
+  | 'images'
+  | 'media'
+  | 'forms'
+  | 'headings'
+  | 'structured-data'
+  | 'tree';
 
 export interface MarkupFacts {
   content: MainContent;

@@ -8,7 +8,7 @@ import { tidy } from './text.js';
 
 export type WrittenForm = Omit<Form, 'action'> & { href: string };
 
-const MAX_FORMS = 200;
+export const MAX_FORMS = 200;
 const MAX_TEXT_FIELDS = 10;
 const MAX_NAME_LENGTH = 100;
 const MAX_SCRIPTED_LINKS = 100;

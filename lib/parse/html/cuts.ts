@@ -2,6 +2,7 @@ import type { MarkupFacts, PageCut } from '../../facts/markup.js';
 import type { StructuredDataFacts } from '../../facts/structured-data.js';
 import { MAX_NODES } from '../structured-data/nodes.js';
 import { MAX_H1, MAX_H2, type Collector } from './collector.js';
+import { MAX_FORMS } from './controls.js';
 import { MAX_IMAGES, MAX_MEDIA } from './embed-facts.js';
 import type { Resolver } from './resolver.js';
 
@@ -18,6 +19,7 @@ export function withCuts(
   if (page.metadata.isCut) cuts.push('metadata');
   if (markup.images?.length === MAX_IMAGES) cuts.push('images');
   if (markup.media?.length === MAX_MEDIA) cuts.push('media');
+  if (page.controls.forms.length === MAX_FORMS) cuts.push('forms');
   if (page.h1.length === MAX_H1 || page.h2.length === MAX_H2) cuts.push('headings');
   if (page.structured.isCut || structuredData?.nodes.length === MAX_NODES)
     cuts.push('structured-data');

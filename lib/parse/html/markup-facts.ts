@@ -8,8 +8,6 @@ import type { Resolver } from './resolver.js';
 import { isUnfilledTemplate, namesFile } from './resources.js';
 import { MAX_EXCERPT_LENGTH, tidy } from './text.js';
 
-const MAX_FORMS = 20;
-
 type Gathered = {
   [Name in Exclude<keyof MarkupFacts, 'cuts'>]: MarkupFacts[Name] | false | null | undefined;
 };
@@ -29,7 +27,7 @@ function formsOf({ controls }: Collector, resolver: Resolver): Form[] {
     const action = href === '' || isUnfilledTemplate(href) ? null : resolver.resolveHttp(href);
     if (action === null && href !== '') continue;
     const form = { action, ...rest };
-    if (forms.set(JSON.stringify(form), form).size === MAX_FORMS) break;
+    forms.set(JSON.stringify(form), form);
   }
   return [...forms.values()];
 }

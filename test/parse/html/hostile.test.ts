@@ -44,6 +44,7 @@ test.each([
   ['metadata', '<link rel=canonical href=/@>', 2001],
   ['images', '<img src=/@>', 1001],
   ['media', '<video src=/@></video>', 201],
+  ['forms', '<form action=/@></form>', 201],
   ['headings', '<h2>@</h2>', 1001],
   ['structured-data', '<script type=application/ld+json>{}</script>', 201],
 ])('a page with too many %s says so', (cut, tag, count) => {
