@@ -23,6 +23,7 @@ const UNUSED = {
   'only a large run is analysed in several steps, or restored outside the API':
     /^analysis (sqs:SendMessage |s3:GetObject \S+\/archives\/|s3:PutObject \S+\/journals\/)/,
   'it sends test mails': /^api ses:SendEmail /,
+  'it sends the mails that an execution left': /^sweep ses:SendEmail /,
   'the first look at the start URLs reads the baseline, if any': /^start s3:GetObject \S+statuses/,
   'it takes over the alerts that an execution left': /^sweep s3:(Get|Put)Object \S+\/alerts\//,
   'runs that share a baseline read what was told before': /^conduct s3:GetObject \S+\/alerts\//,
