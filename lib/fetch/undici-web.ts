@@ -15,7 +15,7 @@ import { addressesOf, systemNetwork, type Network } from './network.js';
 import { endpointOf, Route } from './route.js';
 import { StallWatch } from './stall-watch.js';
 import { Transfer, type TransferEnd } from './transfer.js';
-import { Turns } from './turns.js';
+import { ReadingQueue } from './reading-queue.js';
 import { postGuarded } from './webhook.js';
 
 const NO_LONGER_WANTED = new Error('The response is no longer wanted');
@@ -44,7 +44,7 @@ function isPlainAndSlow({ head, failure, body, firstByteMs }: HttpOutcome): bool
 class UndiciClient implements HttpClient {
   readonly #route: Route;
   readonly #stalls = new StallWatch();
-  readonly #turns = new Turns();
+  readonly #readingQueue = new ReadingQueue();
   /** Those that have sent what undici cannot read. */
   readonly #sloppyOrigins = new Set<string>();
 
@@ -64,7 +64,7 @@ class UndiciClient implements HttpClient {
     if (outcome === null) throw request.signal.reason as Error;
     if (request.onAnswered !== undefined && isPlainAndSlow(outcome)) {
       request.onAnswered();
-      await this.#turns.next();
+      await this.#readingQueue.next();
     }
     if (
       isSloppy ||

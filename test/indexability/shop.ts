@@ -5,7 +5,7 @@ import { openLocalPlatform } from '../../lib/platform/local/platform.js';
 import { LOCAL_CALLER } from '../../lib/service/accounts/caller.js';
 import { startIndexability } from '../../lib/service/calls/indexability.js';
 import { driveRun } from '../../lib/service/drive.js';
-import { readIndexabilityRecords } from '../../lib/service/indexability/records.js';
+import { readIndexabilityRecords } from './records.js';
 import { localCallerLimits } from '../../lib/settings/caller-limits.js';
 import { authority } from '../support/certificate.js';
 import { page, sitemap } from '../support/replies.js';

@@ -1,8 +1,8 @@
-import type { RunRecord } from '../../crawl/run/record.js';
-import type { IndexabilityRecords } from '../../indexability/records.js';
-import type { Platform } from '../../platform/ports.js';
-import { indexabilityRecordsIn } from '../../results/indexability-records.js';
-import { openResult } from '../run-result.js';
+import type { RunRecord } from '../../lib/crawl/run/record.js';
+import type { IndexabilityRecords } from '../../lib/indexability/records.js';
+import type { Platform } from '../../lib/platform/ports.js';
+import { indexabilityRecordsIn } from '../../lib/results/indexability-records.js';
+import { openResult } from '../../lib/service/run-result.js';
 
 /** Null for a full audit, and for a run without a result. */
 export async function readIndexabilityRecords(

@@ -5,7 +5,7 @@ const TURNS_TO_WRITE = 2;
  * Lets waiters go one at a time, with turns of the event loop between them. A request is written
  * only between turns, so answers that were all parsed in one would hold back every next request.
  */
-export class Turns {
+export class ReadingQueue {
   readonly #waiting: (() => void)[] = [];
   #idleTurns = 0;
 
