@@ -1,6 +1,7 @@
 import type { Database } from '../sqlite/database.js';
 import { columnsOf, type AnyTable } from './schema.js';
 import { rowCountOf } from './select.js';
+import { writeSideTables } from './side-tables.js';
 
 /** A table of up to this many rows is read whole in less time than its indexes take to make. */
 export const FEW_ROWS = 5000;
@@ -13,7 +14,10 @@ export function indexedColumnsOf(database: Database, table: string): Set<string>
   return new Set(database.all<{ name: string }>(sql, [table]).map(({ name }) => name));
 }
 
-/** Callers may filter and sort by any field. In a large table, each single value gets an index. */
+/**
+ * Callers may filter and sort by any field. In a large table, each single value gets an index, and
+ * each list or object a side table.
+ */
 export function indexEveryField(database: Database, tables: readonly AnyTable[]): void {
   for (const table of tables) {
     if (rowCountOf(database, table.name) <= FEW_ROWS) continue;
@@ -22,5 +26,6 @@ export function indexEveryField(database: Database, tables: readonly AnyTable[])
       if (type === 'json' || indexed.has(name)) continue;
       database.exec(`CREATE INDEX ${table.name}_on_${name} ON ${table.name} (${name})`);
     }
+    writeSideTables(database, table);
   }
 }

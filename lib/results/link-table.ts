@@ -2,6 +2,7 @@ import type { LinkRow } from '../audit/rows.js';
 import type { LinkRegion } from '../facts/document.js';
 import type { TableScan } from '../sqlite/btree/table-scan.js';
 import type { Database } from '../sqlite/database.js';
+import { rowCountOf } from './select.js';
 
 /** The places of the columns in `link_ids` and in `urls`. */
 export const LINK = { source: 1, target: 2, text: 3, rel: 4, region: 5 };
@@ -27,6 +28,18 @@ export function* readUrls(database: Database): Generator<StoredUrl> {
       status,
     };
   }
+}
+
+/** By the id of each URL. An unknown status is NaN. */
+export function targetFactsOf(database: Database): { internal: Uint8Array; status: Float32Array } {
+  const size = rowCountOf(database, 'urls') + 1;
+  const [internal, status] = [new Uint8Array(size), new Float32Array(size)];
+  const scan = database.scan('urls', URL.status + 1);
+  while (scan?.next()) {
+    internal[scan.id] = scan.number(URL.internal);
+    status[scan.id] = scan.isNull(URL.status) ? NaN : scan.number(URL.status);
+  }
+  return { internal, status };
 }
 
 const ANY_FAILING = `

@@ -5,8 +5,7 @@ import type { Language } from '../settings/extraction.js';
 import { InputError } from '../settings/parse.js';
 import type { Database } from '../sqlite/database.js';
 import { BatchInsert } from './insert.js';
-import type { Clause } from './query/conditions.js';
-import { markOf, type QueryPage } from './query/query.js';
+import { markOf, type Among, type QueryPage } from './query/query.js';
 
 // The ascii tokenizer only splits at the spaces between our terms. A row's id is its page's.
 const CREATE_INDEX = `
@@ -24,8 +23,7 @@ export interface Search {
   words: string;
   /** Only the pages that have every word. */
   all?: boolean;
-  /** Our own SQL, which a page must meet too. */
-  among?: Clause;
+  among?: Among;
   limit: number;
   cursor?: string;
 }
@@ -94,14 +92,12 @@ export function searchPages(database: Database, search: Search, file = ''): Sear
   // A term has no quote in it, so in quotes it cannot be syntax.
   const phrases = terms.map((term) => `"${term}"`);
   const query = phrases.join(all ? ' AND ' : ' OR ');
-  const mark = markOf([file, query, among]);
+  const mark = markOf([file, query, among?.filter]);
   const offset = offsetOf(cursor, mark);
 
   const matching = 'FROM search_index WHERE search_index MATCH ?';
-  const hits = among
-    ? `${matching} AND +rowid IN (SELECT id FROM pages WHERE ${among.sql})`
-    : matching;
-  const values = [query, ...(among?.values ?? [])];
+  const hits = among ? `${matching} AND +rowid IN (${among.ids.sql})` : matching;
+  const values = [query, ...(among?.ids.values ?? [])];
   const found = phrases.map(() => `(rowid IN (SELECT rowid ${matching}))`).join(' + ');
   const order = 'ORDER BY termsFound DESC, score DESC, page';
   const items = database.all<SearchHit>(

@@ -6,6 +6,7 @@ import { Database } from '../sqlite/database.js';
 import { CREATE_INDEXES, CREATE_TABLES } from './definitions.js';
 import { indexEveryField } from './field-indexes.js';
 import { loadRows, storableJson } from './insert.js';
+import { writeLinkKinds } from './link-kinds.js';
 import { LinkWriter } from './link-writer.js';
 import {
   APPLICATION_ID,
@@ -47,6 +48,7 @@ export function writeResultFile(path: string, run: RunInfo, audit: Audit): Summa
   rmSync(path, { force: true });
   const tally = new Tally(audit);
   bulkLoad(path, CREATE_TABLES, (into) => loadAudit(into, audit, tally));
+  writeLinkKinds(path);
   const json = storableJson(tally.summary(run));
   const database = Database.open(path);
   try {

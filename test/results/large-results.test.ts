@@ -16,7 +16,7 @@ import { PageFile } from '../../lib/sqlite/btree/page-file.js';
 import { TableLoader } from '../../lib/sqlite/btree/table-loader.js';
 import { bulkLoad } from '../../lib/sqlite/bulk-load.js';
 import { Database } from '../../lib/sqlite/database.js';
-import { finding, link, page, scratchResults, SITE, times } from './sample-audit.js';
+import { counting, finding, link, page, scratchResults, SITE, times } from './sample-audit.js';
 
 const { resultOf } = scratchResults();
 const PAGES = 5100;
@@ -48,20 +48,6 @@ describe('a page of a large result', () => {
   beforeAll(async () => {
     engine = await WasmEngine.load();
   });
-
-  /** Opens the result as the API does on AWS, and counts what `ask` reads of it. */
-  function counting(ask) {
-    let bytes = 0;
-    const read = (into, offset) => {
-      bytes += into.length;
-      return file.copy(into, 0, offset);
-    };
-    const remote = { name: 'remote', size: file.length, read, close() {} };
-    const result = ResultFile.open({ ...remote, connect: () => engine.connect(remote) });
-    const answer = ask(result.database);
-    result.close();
-    return { answer, bytes };
-  }
 
   function expected(table, holds, sort) {
     const rows = ROWS[table].filter(holds);
@@ -112,7 +98,7 @@ describe('a page of a large result', () => {
       const first = queryRows(stored.database, SOURCES[table], query);
       expect(first).toMatchObject({ items: all.slice(0, 10), total: all.length });
       const cursor = first.nextCursor ?? undefined;
-      const { answer, bytes } = counting((database) =>
+      const { answer, bytes } = counting(engine, file, (database) =>
         queryRows(database, SOURCES[table], { ...query, cursor }),
       );
       expect(answer).toMatchObject({ items: cursor ? all.slice(10, 20) : all, total: all.length });

@@ -180,3 +180,17 @@ export function scratchResults() {
   const resultOf = (rows, runFields = {}) => stored(audit(rows), runFields);
   return { newPath, resultOf, stored };
 }
+
+/** Opens a result as the API does on AWS, and counts what `ask` reads of it. */
+export function counting(engine, file, ask) {
+  let bytes = 0;
+  const read = (into, offset) => {
+    bytes += into.length;
+    return file.copy(into, 0, offset);
+  };
+  const remote = { name: 'remote', size: file.length, read, close() {} };
+  const result = ResultFile.open({ ...remote, connect: () => engine.connect(remote) });
+  const answer = ask(result.database);
+  result.close();
+  return { answer, bytes };
+}

@@ -3,6 +3,7 @@ import { InputError } from '../../settings/parse.js';
 import type { Database, SqlValue } from '../../sqlite/database.js';
 import { storableText } from '../insert.js';
 import { columnsOf, type Column } from '../schema.js';
+import { isEmptySql, isKeptWhole, sideIn, sideTableOf, type Side } from './sides.js';
 import { URL_FIELDS, type Source } from './sources.js';
 
 type Value = string | number | boolean;
@@ -86,7 +87,7 @@ function clausesOn<Row>(
     add(`${name} >= ? AND ${name} < ?`, startsWith, startsWith + LAST_CHARACTER);
   }
   if (missing !== undefined) {
-    const empty = type === 'json' ? `coalesce(${name}, '[]') IN ('[]', '{}', 'null')` : null;
+    const empty = type === 'json' ? isEmptySql(name) : null;
     if (empty === null) add(`${name} IS ${missing ? '' : 'NOT '}NULL`);
     else add(missing ? empty : `NOT ${empty}`);
   }
@@ -109,6 +110,17 @@ export interface FieldClause extends Clause {
   isOneValue?: boolean;
   /** Selects the ids of its rows with the same values, where that takes several indexes. */
   ids?: string;
+  side?: Side;
+}
+
+function sideOf(table: string, column: string, asked: Condition, clause: Clause): Side | undefined {
+  const { is, missing, ...others } = asked;
+  if (Object.values<unknown>(others).some((part) => part !== undefined)) return undefined;
+  const filled = sideTableOf(table, column);
+  if (is !== undefined) return isKeptWhole(column) ? sideIn(filled, clause) : undefined;
+  const all = `SELECT id FROM ${filled}`;
+  const ids = missing ? `SELECT id FROM ${table} WHERE id NOT IN (${all})` : all;
+  return { table: filled, ids, values: [] };
 }
 
 /** Only names from the table's definition become SQL. Whatever a caller gave is a bound value. */
@@ -129,10 +141,12 @@ export function fieldClausesOf<Row>(
     const clause =
       through === undefined ? allOf(clauses) : throughUrls(database, through.id, allOf(clauses));
     const isOneValue = /^\w+ (?:IN \(\?\)|= \?)$/.test(clause.sql);
-    return [{ ...clause, column: through?.id ?? name, isOneValue }];
+    const side = column.type === 'json' ? sideOf(source.name, name, condition, clause) : undefined;
+    return [{ ...clause, column: through?.id ?? name, isOneValue, side }];
   });
 }
 
-export function filterOf<Row>(database: Database, source: Source<Row>, where: Where<Row>): Clause {
-  return allOf(fieldClausesOf(database, source, where));
+/** Our own SQL, with the parts that it is made of if they can be answered one by one. */
+export interface CompoundClause extends Clause {
+  parts?: readonly FieldClause[];
 }

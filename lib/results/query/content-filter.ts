@@ -2,7 +2,8 @@ import type { ExtractionSummary } from '../../audit/extraction-summary.js';
 import type { PdfProblem } from '../../facts/extraction.js';
 import { InputError } from '../../settings/parse.js';
 import { storableText } from '../insert.js';
-import { allOf, type Clause } from './conditions.js';
+import { allOf, type CompoundClause, type FieldClause } from './conditions.js';
+import { sideIn, sideTableOf } from './sides.js';
 
 /** Conditions on what was extracted from pages. Every entry must hold. */
 export interface ContentFilter {
@@ -32,30 +33,44 @@ function pathTo(name: string, rules: readonly { name: string }[], noun: string):
   throw new InputError(`This audit has no ${noun} ${shown}. It has ${known}.`);
 }
 
-export function contentClause(filter: ContentFilter, summary?: ExtractionSummary): Clause {
-  const value = (name: string) => pathTo(name, summary?.extractions ?? [], 'extraction');
-  const count = (name: string) => pathTo(name, summary?.matches ?? [], 'match');
-  const clause = (sql: string, ...values: string[]): Clause => ({ sql, values });
+/** The side table has a row for each page and rule, whose object holds that rule alone. */
+function onRule(column: string, rule: string, sql: string, values: string[]): FieldClause {
+  const table = sideTableOf('pages', `${column}_rule`);
+  const ids = `SELECT page_id AS id FROM ${table} WHERE rule = ? AND ${sql}`;
+  return { sql, values, column, side: { table, ids, values: [rule, ...values] } };
+}
+
+function withPdfProblem(kinds: readonly string[]): FieldClause {
+  const sql = "pdf ->> '$.problem.kind' IN (SELECT value FROM json_each(?))";
+  const clause = { sql, values: [JSON.stringify(kinds)] };
+  return { ...clause, column: 'pdf', side: sideIn(sideTableOf('pages', 'pdf'), clause) };
+}
+
+export function contentClause(filter: ContentFilter, summary?: ExtractionSummary): CompoundClause {
+  const pathOf = (name: string) => pathTo(name, summary?.extractions ?? [], 'extraction');
+  const onValue = (name: string, sql: string, ...values: string[]) =>
+    onRule('extracted', name, sql, [pathOf(name), ...values]);
+  const onCount = (name: string, sql: string) =>
+    onRule('matches', name, sql, [pathTo(name, summary?.matches ?? [], 'match')]);
   const comparing = (key: 'extractedIs' | 'extractedContains', test: string) =>
     (filter[key] ?? []).map((pair) => {
       const at = pair.indexOf('=');
       if (at === -1) throw new InputError(`${key}: must be NAME=VALUE.`);
-      const wanted = storableText(pair.slice(at + 1));
-      return clause(`${ANY_VALUE} ${test})`, value(pair.slice(0, at)), wanted);
+      return onValue(pair.slice(0, at), `${ANY_VALUE} ${test})`, storableText(pair.slice(at + 1)));
     });
   const { extractedPresent = [], extractedMissing = [], matched = [], notMatched = [] } = filter;
   const kinds = filter.pdfProblem ?? [];
-  const isPdfProblem = "pdf ->> '$.problem.kind' IN (SELECT value FROM json_each(?))";
-  return allOf([
+  const parts = [
     ...comparing('extractedIs', `${AS_TEXT} = ?`),
     ...comparing('extractedContains', `instr(lower(${AS_TEXT}), lower(?)) > 0`),
-    ...extractedPresent.map((name) => clause(FILLED, value(name))),
+    ...extractedPresent.map((name) => onValue(name, FILLED)),
     // Only among the pages that it was tried on, which leaves out redirects, errors and files.
-    ...extractedMissing
-      .map(value)
-      .map((path) => clause(`json_type(extracted, ?) IS NOT NULL AND NOT ${FILLED}`, path, path)),
-    ...matched.map((name) => clause('matches ->> ? > 0', count(name))),
-    ...notMatched.map((name) => clause('matches ->> ? = 0', count(name))),
-    ...(kinds.length === 0 ? [] : [clause(isPdfProblem, JSON.stringify(kinds))]),
-  ]);
+    ...extractedMissing.map((name) =>
+      onValue(name, `json_type(extracted, ?) IS NOT NULL AND NOT ${FILLED}`, pathOf(name)),
+    ),
+    ...matched.map((name) => onCount(name, 'matches ->> ? > 0')),
+    ...notMatched.map((name) => onCount(name, 'matches ->> ? = 0')),
+    ...(kinds.length === 0 ? [] : [withPdfProblem(kinds)]),
+  ];
+  return { ...allOf(parts), parts };
 }

@@ -3,6 +3,7 @@ import { storableText } from '../insert.js';
 import type { Health } from '../page-health.js';
 import { UNREAD_ERRORS } from '../tally.js';
 import { allOf, type Clause, type FieldClause } from './conditions.js';
+import { HEALTH_TABLE, sideIn } from './sides.js';
 
 /** Conditions on a page that no one field of it answers. Every entry must hold. */
 export interface PageFilter {
@@ -76,7 +77,14 @@ export function pageClauses({ text, host, section, health, code }: PageFilter): 
     text && containing(text),
     code &&
       onUrl(among(code, (list) => `url IN (SELECT url FROM findings WHERE code IN (${list}))`)),
-    health && { ...among(health, (list) => `${HEALTH_SQL} IN (${list})`), column: '' },
+    health && {
+      ...among(health, (list) => `${HEALTH_SQL} IN (${list})`),
+      column: '',
+      side: sideIn(
+        HEALTH_TABLE,
+        among(health, (list) => `health IN (${list})`),
+      ),
+    },
   ];
   return clauses.filter((clause) => typeof clause === 'object');
 }

@@ -5,6 +5,7 @@ import type { Database } from '../../sqlite/database.js';
 import { FEW_ROWS, indexedColumnsOf } from '../field-indexes.js';
 import { rowCountOf } from '../select.js';
 import { allOf, type Clause, type FieldClause } from './conditions.js';
+import { hasTable } from './sides.js';
 import type { Source } from './sources.js';
 
 /** So few rows are quicker read and sorted than found in the index of the order. */
@@ -12,6 +13,8 @@ const A_HANDFUL = 100;
 /** From this share on, a page of links is soon found by reading them in order. */
 const COMMON_LINKS = 1 / 200;
 const MOST_LINKS_SORTED = 50_000;
+/** The links of a source lie together, so this many are quickly read. */
+const LINKS_OF_A_FEW = 1000;
 
 export interface Selection {
   from: string;
@@ -24,7 +27,7 @@ export interface Plan {
   total: Selection | number;
 }
 
-const unindexed = ({ sql, values }: Clause): Clause => ({ sql: `+(${sql})`, values });
+export const unindexed = ({ sql, values }: Clause): Clause => ({ sql: `+(${sql})`, values });
 
 function idsOf(table: string, { sql, ids }: FieldClause): string {
   return ids ?? `SELECT id FROM ${table} WHERE ${sql}`;
@@ -35,13 +38,20 @@ function hasOver(database: Database, most: number, table: string, field: FieldCl
   return database.all(sql, [...field.values, most]).length > 0;
 }
 
+function throughSide(database: Database, field: FieldClause): FieldClause {
+  if (field.side === undefined || !hasTable(database, field.side.table)) return field;
+  const { ids, values } = field.side;
+  return { sql: `id IN (${ids})`, values, ids, column: 'id' };
+}
+
 function tablePlan(
   database: Database,
   table: string,
-  fields: readonly FieldClause[],
+  asked: readonly FieldClause[],
   order: string | undefined,
 ): Plan {
-  const indexed = indexedColumnsOf(database, table);
+  const fields = asked.map((field) => throughSide(database, field));
+  const indexed = indexedColumnsOf(database, table).add('id');
   const quick = fields.filter(({ column }) => indexed.has(column));
   const slow = fields.filter(({ column }) => !indexed.has(column));
   const amongIds = (field: FieldClause) => ({
@@ -51,7 +61,7 @@ function tablePlan(
 
   const rare = quick.find((field) => !hasOver(database, A_HANDFUL, table, field));
   if (rare !== undefined) {
-    const others = fields.filter((field) => field !== rare).map(unindexed);
+    const others = asked.filter((_, at) => fields[at] !== rare).map(unindexed);
     const rows = { from: `${table} NOT INDEXED`, where: allOf([amongIds(rare), ...others]) };
     return { rows, total: rows };
   }
@@ -77,6 +87,31 @@ function linksInOrder(database: Database, fields: readonly FieldClause[], links:
   const isCommon = (field: FieldClause) =>
     field.column === 'target_id' && !field.isOneValue && hasOver(database, most, 'link_ids', field);
   return allOf(fields.map((field) => (isCommon(field) ? unindexed(field) : field)));
+}
+
+function isOneTarget({ column, isOneValue = false }: FieldClause): boolean {
+  return column === 'target_id' && isOneValue;
+}
+
+/** Whether one index of `link_ids` gives just these links, in this order. */
+function isOfOneIndex([only, other]: readonly FieldClause[], order: string): boolean {
+  if (only === undefined) return ['source_id', 'source', 'target'].includes(order);
+  if (other !== undefined || order !== 'source_id') return false;
+  return only.column === 'source_id' || isOneTarget(only);
+}
+
+/** Whether links are better found by their kinds than through the indexes of `link_ids`. */
+export function needsLinkKinds(
+  database: Database,
+  fields: readonly FieldClause[],
+  order: string,
+): boolean {
+  const leavesFew = (field: FieldClause) =>
+    field.column === 'source_id'
+      ? !hasOver(database, LINKS_OF_A_FEW, 'link_ids', field)
+      : isOneTarget(field) && !hasOver(database, A_HANDFUL, 'link_ids', field);
+  if (isOfOneIndex(fields, order)) return false;
+  return hasTable(database, 'link_kinds') && !fields.some(leavesFew);
 }
 
 /** `order` is the column to sort by, if any. */

@@ -1,8 +1,7 @@
 import type { PageRow } from '../../audit/rows.js';
 import { SECOND } from '../../platform/time.js';
-import { allOf, filterOf } from '../../results/query/conditions.js';
 import { contentClause, type ContentFilter } from '../../results/query/content-filter.js';
-import { queryRows, type Query, type QueryPage } from '../../results/query/query.js';
+import { pagesAmong, queryRows, type Query, type QueryPage } from '../../results/query/query.js';
 import { SOURCES } from '../../results/query/sources.js';
 import type { ResultFile } from '../../results/result-file.js';
 import { searchPages, type Search, type SearchAnswer } from '../../results/search-index.js';
@@ -55,7 +54,7 @@ export function queryPages(
     if (words === undefined)
       return queryRows(database, SOURCES.pages, { ...query, also }, resultKey);
     const { where = {}, limit, cursor } = query;
-    const among = allOf([filterOf(database, SOURCES.pages, where), also]);
+    const among = pagesAmong(database, { where, also });
     const { items, nextCursor, total } = searchIn(
       result,
       { words, among, limit, cursor },
