@@ -1,5 +1,6 @@
-import { describe, expect, test } from '@jest/globals';
+import { describe, expect, jest, test } from '@jest/globals';
 import { MISSING_PATH } from '../../lib/crawl/frontier/probe-plan.js';
+import { UrlMap } from '../../lib/crawl/frontier/url-map.js';
 import { auditVirtually, ORIGIN } from '../simulation/world.js';
 import { flatSite, numbered, page, redirect, sitemap, text } from '../support/replies.js';
 
@@ -45,6 +46,18 @@ describe('order and limits', () => {
       '/sitemap.xml': listing(['/listed']),
     };
     expect(pathsOf((await auditVirtually(site, { maxDepth: 2 })).pages)).toContain('/child');
+  });
+
+  test('more URLs than a Map holds are an error that names the limit', async () => {
+    const site = { '/': page(['/a', '/b']), '/a': page(['/', '/b']), '/b': page() };
+    const limit = jest.replaceProperty(UrlMap, 'most', 3);
+    try {
+      expect((await auditVirtually(site)).summary.state).toBe('completed');
+      const crawl = auditVirtually({ ...site, '/b': page(['/c']) });
+      await expect(crawl).rejects.toThrow('The crawl has met more than 3 URLs');
+    } finally {
+      limit.restore();
+    }
   });
 
   test('depth 0 is the start URLs alone', async () => {

@@ -6,6 +6,7 @@ import { TrapWatch, type TrapWatchState } from '../../scope/traps.js';
 import { hasCredentials, originOf } from '../../scope/url.js';
 import type { Settings } from '../../settings/settings.js';
 import type { Scope } from './scope.js';
+import { UrlMap } from './url-map.js';
 
 /** Something names an internal URL as a page. */
 export interface Mention {
@@ -59,7 +60,7 @@ export class Gate {
     this.#identityOf = identityFor(settings);
     this.#traps = new TrapWatch(settings.traps, saved?.traps);
     this.#sampledOrigins = new Set(saved?.sampledOrigins);
-    this.#firstMet = new Map(saved?.firstMet);
+    this.#firstMet = new UrlMap(saved?.firstMet);
     this.#segmentCounts = new Map(saved?.segmentCounts);
   }
 

@@ -12,6 +12,7 @@ import {
   placeOf,
   type PageEntry,
 } from './page-entry.js';
+import { UrlMap } from './url-map.js';
 
 /** Who is admitted: start URLs alone; then links, up to their share of the limit; then anyone. */
 type Phase = 'start' | 'links' | 'all';
@@ -33,7 +34,7 @@ export class PageLane {
   readonly #limitsDepth: boolean;
   readonly #gate: Gate;
   readonly #offer: (task: Task) => void;
-  readonly #entries = new Map<string, PageEntry>();
+  readonly #entries = new UrlMap<PageEntry>();
   readonly #queue = new RankedQueue<PageEntry>();
   readonly #counts = { listed: 0, held: 0, queued: 0, done: 0 };
   #tickets: number;

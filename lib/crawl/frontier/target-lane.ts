@@ -5,6 +5,7 @@ import type { Settings } from '../../settings/settings.js';
 import { newTask, type Task } from '../task.js';
 import type { PageLane } from './page-lane.js';
 import type { Scope } from './scope.js';
+import { UrlMap } from './url-map.js';
 
 interface TargetEntry {
   url: string;
@@ -79,7 +80,7 @@ export class TargetLane {
     const used = { resources: 0, links: 0 };
     this.#state = saved ?? { entries: [], screened: 0, judged: 0, followed: 0, used };
     const { entries, screened, judged } = this.#state;
-    this.#byKey = new Map(entries.map((entry) => [urlKey(entry.url), entry]));
+    this.#byKey = new UrlMap(entries.map((entry) => [urlKey(entry.url), entry]));
     entries.slice(0, screened).forEach((entry, index) => {
       if (entry.fate === 'open' || entry.fate === 'checked') this.#counts[entry.fate] += 1;
       if (entry.fate === 'open' && index < judged) this.#offer(this.#taskFor(entry));
