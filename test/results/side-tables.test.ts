@@ -61,7 +61,13 @@ function linkOf(at) {
 }
 // Some pages have no links, the first among them.
 const links = times(PAGES * LINKS_A_PAGE, linkOf).filter(({ source }) => !/(p0|55)$/.test(source));
-const fast = resultOf({ pages, findings, links });
+const canonicals = pages.map(({ url }, at) => ({
+  page: url,
+  target: url.padEnd(400, '/more'),
+  declaredIn: ['html'],
+  problems: at === 4500 ? ['loop'] : [],
+}));
+const fast = resultOf({ pages, findings, canonicals, links });
 const file = fs.readFileSync(fast.path);
 
 /** A copy as an earlier release wrote it. */
@@ -71,7 +77,7 @@ function withoutSideTables() {
   const database = Database.open(path);
   const added = database.all(`
     SELECT name FROM sqlite_schema WHERE type = 'table'
-    AND (name GLOB '*_with_*' OR name IN ('link_kinds', 'link_lists'))`);
+    AND (name GLOB 'side_*' OR name IN ('link_kinds', 'link_lists'))`);
   database.exec(`BEGIN; ${added.map(({ name }) => `DROP TABLE ${name};`).join('')} COMMIT`);
   database.close();
   return path;
@@ -131,10 +137,13 @@ describe('a large result answers as without its side tables, and reads little', 
     expect(fast.database.all(sql, values)).toHaveLength(total);
   });
 
-  test('for findings without evidence', () => {
-    const { total, bytes } = compare('findings', { where: { evidence: { missing: true } } });
+  test.each([
+    ['findings', { evidence: { missing: true } }],
+    ['canonicals', { problems: 'loop' }],
+  ])('for %s with %j', (table, where) => {
+    const { total, bytes } = compare(table, { where });
     expect(total).toBe(1);
-    expect(bytes).toBeLessThan((PAGES * 700) / 8);
+    expect(bytes).toBeLessThan((PAGES * 450) / 8);
   });
 
   const from = (start) => ({ startsWith: `${SITE}/p${start}` });

@@ -24,7 +24,7 @@ export function isKeptWhole(column: string): boolean {
 }
 
 export function sideTableOf(table: string, subject: string): string {
-  return `${table}_with_${subject}`;
+  return `side_${table}_${subject}`;
 }
 
 export const HEALTH_TABLE = sideTableOf('pages', 'health');
