@@ -1,13 +1,9 @@
-import { MINUTE } from '../lib/platform/time.js';
-import { runAnalysis } from '../lib/service/analysis.js';
+import { runAnalysis, STEP_MS } from '../lib/service/analysis.js';
 import { summon } from '../lib/service/conduct/baton.js';
 import { runOwedConnectors } from '../lib/service/connectors/run.js';
 import { runErrand } from '../lib/service/run-errands.js';
 import { executions } from './executions.js';
 import { count, logger, onRunMessage } from './invocation.js';
-
-/** A part that begins before this has the rest of Lambda's 15 minutes. */
-const STEP_MS = 3 * MINUTE;
 
 export const handler = onRunMessage(async (platform, runId) => {
   const outcome = await runAnalysis(platform, runId, { publish: true, stepMs: STEP_MS });

@@ -1,11 +1,11 @@
 import type { SearchTexts } from './extraction.js';
+import type { LinkedUrl, LinkList } from './link-list.js';
 import type { MigrationRow } from './migration-row.js';
 import type {
   CheckedRow,
   CheckInfo,
   Finding,
   Fix,
-  LinkRow,
   MutedFinding,
   Overview,
   PageRow,
@@ -30,7 +30,9 @@ export interface Audit {
   overview: Overview;
   pages(): Iterable<PageRow>;
   /** Every link, except jumps within a page and those that the settings leave out. */
-  links(): Iterable<LinkRow>;
+  links(): LinkList;
+  /** What the numbers of `links` stand for. */
+  linkedUrls(): Iterable<LinkedUrl>;
   resources(): Iterable<ResourceRow>;
   /** Every URL that was named and not requested, once each, and every row of the list that is no URL. */
   skipped(): Iterable<SkippedRow>;

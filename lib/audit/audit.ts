@@ -8,13 +8,14 @@ import { checkedRows, skippedRows } from './fate-tables.js';
 import { configured, runChecks } from './findings.js';
 import { causesOf } from './fixes/causes.js';
 import { assignFixes } from './fixes/fixes.js';
+import { linkedUrls, linkListOf } from './link-list.js';
 import { notesOn } from './notes.js';
 import type { CheckInfo } from './rows.js';
 import { scoreOf } from './score.js';
 import { clickPaths } from './site/depth.js';
 import type { EarlierPages } from './site/earlier.js';
 import { toPage } from './site/kept-page.js';
-import { LinkGraph } from './site/link-graph.js';
+import { LinkGraph, type SavedGraph } from './site/link-graph.js';
 import { migrationRows } from './site/migration.js';
 import { noindexHosts, withoutNoindex } from './site/noindex-hosts.js';
 import type { Page } from './site/page.js';
@@ -25,14 +26,7 @@ import { canonicalRows, hreflangRows } from './site/signal-tables.js';
 import { Site } from './site/site.js';
 import { UrlTable } from './site/url-table.js';
 import { slownessOf } from './slowness.js';
-import {
-  linkRows,
-  pageRows,
-  resourceRows,
-  robotsRows,
-  sitemapUrlRows,
-  waypointRows,
-} from './tables.js';
+import { pageRows, resourceRows, robotsRows, sitemapUrlRows, waypointRows } from './tables.js';
 
 function infoOf({ code, group, severity, title, why, fix, nature }: CheckInfo): CheckInfo {
   return { code, group, severity, title, why, fix, nature };
@@ -51,6 +45,13 @@ export interface AuditContext {
   earlier?: EarlierPages;
 }
 
+/** All that `addLinks` has gathered, as plain data. It fits only the same outline. */
+export interface SavedLinks {
+  unlistedUrls: string[];
+  graph: SavedGraph;
+  isAdded: Uint8Array;
+}
+
 /** Analyses a crawl. The result does not depend on the order in which the pages are added. */
 export class AuditBuilder {
   #outline: CrawlOutline;
@@ -61,8 +62,15 @@ export class AuditBuilder {
   readonly #urls: UrlTable;
   readonly #graph: LinkGraph;
   readonly #pages: (Page | null)[];
+  /** By page. */
+  readonly #hasLinks: Uint8Array;
 
-  constructor(outline: CrawlOutline, settings: Settings, context: AuditContext = {}) {
+  constructor(
+    outline: CrawlOutline,
+    settings: Settings,
+    context: AuditContext = {},
+    saved?: SavedLinks,
+  ) {
     const { pages, targets, sitemaps } = outline;
     const skipped = outline.skipped.filter(({ reason }) => reason !== 'not-a-url');
     this.#notUrls = outline.skipped.filter(({ reason }) => reason === 'not-a-url');
@@ -75,19 +83,47 @@ export class AuditBuilder {
     for (const { visit } of sitemaps) {
       for (const entry of visit?.facts?.entries ?? []) entry.url = this.#urls.asHeld(entry.url);
     }
-    this.#graph = new LinkGraph(this.#urls, pages.length);
+    for (const url of saved?.unlistedUrls ?? []) this.#urls.intern(url);
+    this.#graph = new LinkGraph(this.#urls, pages.length, saved?.graph);
+    this.#hasLinks = saved?.isAdded.slice() ?? new Uint8Array(pages.length);
     this.#pages = pages.map(() => null);
   }
 
-  /** Call once for each page of the outline. */
+  /** Call once for each page of the outline, or else both of its halves. */
   addPage(visit: PageVisit): void {
-    const { url } = visit.exchange;
+    this.addFacts(visit);
+    this.addLinks(visit);
+  }
+
+  /** All but its links, resources and ids. */
+  addFacts(visit: PageVisit): void {
+    const { id, listed } = this.#placeOf(visit);
+    if (this.#pages[id] !== null) throw new Error(`${listed.url} was added twice`);
+    this.#pages[id] = toPage(id, listed, visit, this.#urls);
+  }
+
+  /** False, and nothing is added, if it has that page's links already. */
+  addLinks(visit: PageVisit): boolean {
+    const { id } = this.#placeOf(visit);
+    if (this.#hasLinks[id] === 1) return false;
+    this.#hasLinks[id] = 1;
+    if (visit.document !== null) this.#graph.addPage(id, visit.document);
+    return true;
+  }
+
+  saveLinks(): SavedLinks {
+    return {
+      unlistedUrls: this.#urls.unlisted(),
+      graph: this.#graph.save(),
+      isAdded: this.#hasLinks,
+    };
+  }
+
+  #placeOf({ exchange: { url } }: PageVisit) {
     const id = this.#urls.find(url) ?? -1;
     const listed = this.#outline.pages[id];
     if (listed === undefined) throw new Error(`${url} is not a page of this crawl`);
-    if (this.#pages[id] !== null) throw new Error(`${url} was added twice`);
-    this.#pages[id] = toPage(id, listed, visit, this.#urls);
-    if (visit.document !== null) this.#graph.addPage(id, visit.document);
+    return { id, listed };
   }
 
   finish(chosen: readonly Check[] = CHECKS): Audit {
@@ -131,7 +167,8 @@ export class AuditBuilder {
         ...(pdfs && { pdfs }),
       },
       pages: () => pageRows(site, paths),
-      links: () => linkRows(site),
+      links: () => linkListOf(site),
+      linkedUrls: () => linkedUrls(site),
       resources: () => resourceRows(site),
       skipped: () => skippedRows(site, this.#notUrls),
       checked: () => checkedRows(site),

@@ -1,14 +1,7 @@
 import { isExtraKind, type Target } from '../facts/crawl.js';
 import type { Exchange } from '../facts/exchange.js';
 import { renderFieldsOf } from './render-rows.js';
-import type {
-  LinkRow,
-  PageRow,
-  ResourceRow,
-  RobotsRow,
-  SitemapUrlRow,
-  WaypointRow,
-} from './rows.js';
+import type { PageRow, ResourceRow, RobotsRow, SitemapUrlRow, WaypointRow } from './rows.js';
 import type { ChainEnd } from './site/chain.js';
 import { wordCountOf } from './site/content.js';
 import { NO_PATH, type ClickPaths } from './site/depth.js';
@@ -95,36 +88,6 @@ export function* waypointRows(site: Site, paths: ClickPaths): Generator<Waypoint
     for (let id = before(page.id); isWaypoint(id); id = before(id)) {
       done.add(id);
       yield { url: site.urls.url(id), reachedFrom: urlBefore(site, paths, id) };
-    }
-  }
-}
-
-function isBlocked({ fates, skippedPages }: Site, url: string): boolean {
-  const fate = fates.of(url);
-  if (fate.kind !== 'skipped') return false;
-  return [fate.reason, skippedPages.at(url)?.reason].includes('robots-disallowed');
-}
-
-export function* linkRows(site: Site): Generator<LinkRow> {
-  const { graph, urls } = site;
-  const { linkAnalysis, listBlockedLinks } = site.settings;
-  const describe = (url: string) => {
-    const internal = site.isInternal(url);
-    const isListed = (linkAnalysis || !internal) && (listBlockedLinks || !isBlocked(site, url));
-    return { internal, status: site.fates.statusOf(url), isListed };
-  };
-  const targets = new Array<ReturnType<typeof describe> | undefined>(urls.size);
-  for (const page of site.pages) {
-    const { first, end } = graph.edgesFrom(page.id);
-    for (let edge = first; edge < end; edge++) {
-      const traits = graph.traits(edge);
-      if (!isLink(traits)) continue;
-      const id = graph.target(edge);
-      const target = urls.url(id);
-      const { internal, status, isListed } = (targets[id] ??= describe(target));
-      if (!isListed) continue;
-      const { rel, region } = traits;
-      yield { source: page.url, target, text: graph.text(edge), rel, region, internal, status };
     }
   }
 }

@@ -15,7 +15,6 @@ export function definitionOf(table: AnyTable): string {
   return `${table.name} (\n  id INTEGER PRIMARY KEY,\n${columns.join(',\n')}\n)`;
 }
 
-/** With the two indexes that are loaded like tables. */
 export const CREATE_TABLES = `
 CREATE TABLE summary (json TEXT);
 ${TABLES.map((table) => `CREATE TABLE ${definitionOf(table)};`).join('\n')}
@@ -25,6 +24,10 @@ CREATE TABLE urls (
   internal INTEGER,
   status INTEGER
 );
+`;
+
+/** With the two indexes that are loaded like tables. */
+export const CREATE_LINKS = `
 CREATE TABLE link_ids (
   id INTEGER PRIMARY KEY,
   source_id INTEGER, -- urls.id

@@ -1,13 +1,14 @@
 import { rmSync } from 'node:fs';
 import type { Audit } from '../audit/analysis.js';
+import type { LinkList } from '../audit/link-list.js';
 import { urlKey } from '../scope/url.js';
 import { bulkLoad, DRAFT_PRAGMAS, type BulkLoad } from '../sqlite/bulk-load.js';
 import { Database } from '../sqlite/database.js';
-import { CREATE_INDEXES, CREATE_TABLES } from './definitions.js';
+import { CREATE_INDEXES, CREATE_LINKS, CREATE_TABLES } from './definitions.js';
 import { indexEveryField } from './field-indexes.js';
 import { loadRows, storableJson } from './insert.js';
 import { writeLinkKinds } from './link-kinds.js';
-import { LinkWriter } from './link-writer.js';
+import { loadLinkedUrls, loadLinks } from './link-writer.js';
 import {
   APPLICATION_ID,
   CANONICALS,
@@ -45,33 +46,53 @@ const QUERIED = [
 
 /** Writes a run's result file, in place of any file at `path`. Its folder must exist. */
 export function writeResultFile(path: string, run: RunInfo, audit: Audit): Summary {
-  rmSync(path, { force: true });
-  const tally = new Tally(audit);
-  bulkLoad(path, CREATE_TABLES, (into) => loadAudit(into, audit, tally));
-  writeLinkKinds(path);
-  const json = storableJson(tally.summary(run));
+  const summary = beginResultFile(path, run, audit);
+  finishResultFile(path, audit.links());
+  return summary;
+}
+
+function inTransaction(path: string, write: (database: Database) => void, afterwards = ''): void {
   const database = Database.open(path);
   try {
     database.exec(`${DRAFT_PRAGMAS} BEGIN`);
-    if (audit.search !== undefined) writeSearchIndex(database, audit.search);
-    database.run('INSERT INTO summary (json) VALUES (?)', [json]);
-    database.exec(CREATE_INDEXES);
-    indexEveryField(database, QUERIED);
-    database.exec('COMMIT');
-    // Last, so that a file cut short by a crash is never taken for a result.
-    database.exec(`
-      BEGIN;
-      PRAGMA user_version = ${FORMAT_VERSION};
-      PRAGMA application_id = ${APPLICATION_ID};
-      COMMIT`);
-    return JSON.parse(json) as Summary;
+    write(database);
+    database.exec(`COMMIT; ${afterwards}`);
   } finally {
     database.close();
   }
 }
 
+/** The half that needs the audit: all but the links and the indexes. It is no result yet. */
+export function beginResultFile(path: string, run: RunInfo, audit: Audit): Summary {
+  rmSync(path, { force: true });
+  const tally = new Tally(audit);
+  bulkLoad(path, CREATE_TABLES, (into) => loadAudit(into, audit, tally));
+  const json = storableJson(tally.summary(run));
+  inTransaction(path, (database) => {
+    if (audit.search !== undefined) writeSearchIndex(database, audit.search);
+    database.run('INSERT INTO summary (json) VALUES (?)', [json]);
+  });
+  return JSON.parse(json) as Summary;
+}
+
+/** Last, so that a file cut short by a crash is never taken for a result. */
+const SEAL = `
+  BEGIN;
+  PRAGMA user_version = ${FORMAT_VERSION};
+  PRAGMA application_id = ${APPLICATION_ID};
+  COMMIT`;
+
+export function finishResultFile(path: string, links: LinkList): void {
+  bulkLoad(path, CREATE_LINKS, (into) => loadLinks(into, links));
+  writeLinkKinds(path);
+  const index = (database: Database) => {
+    database.exec(CREATE_INDEXES);
+    indexEveryField(database, QUERIED);
+  };
+  inTransaction(path, index, SEAL);
+}
+
 function loadAudit(into: BulkLoad, audit: Audit, tally: Tally): void {
-  const links = new LinkWriter();
   const oddlySpelt = new Set<string>();
   const noteSpelling = ({ url }: { url: string }) => {
     if (urlKey(url) !== url) oddlySpelt.add(url);
@@ -88,7 +109,6 @@ function loadAudit(into: BulkLoad, audit: Audit, tally: Tally): void {
   });
   loadRows(into, PAGES, audit.pages(), (page) => {
     tally.page(page);
-    links.addPage(page);
     noteSpelling(page);
   });
   loadRows(into, RESOURCES, audit.resources(), (resource) => tally.resource(resource));
@@ -108,5 +128,5 @@ function loadAudit(into: BulkLoad, audit: Audit, tally: Tally): void {
     SPELLINGS,
     [...oddlySpelt].map((url) => ({ urlKey: urlKey(url), url })),
   );
-  links.write(into, audit.links());
+  loadLinkedUrls(into, audit.linkedUrls());
 }

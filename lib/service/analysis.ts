@@ -3,14 +3,21 @@ import { isIndexabilityRun, type Draft, type RunRecord } from '../crawl/run/reco
 import { RunStore } from '../crawl/run/store.js';
 import type { Ending } from '../facts/ending.js';
 import type { Platform } from '../platform/ports.js';
+import { MINUTE } from '../platform/time.js';
 import type { RunInfo } from '../results/summary.js';
 import { compareDraft, draftResult, type Step } from './draft.js';
 import { analyseSample } from './indexability/analysis.js';
+import { Interim } from './large-analysis/interim.js';
+import { advanceLarge, type Progress } from './large-analysis/steps.js';
 import { publishOutput } from './publish.js';
 import { PUBLISHED_FILES } from './published-files.js';
 
 /** The result file and the list of statuses. */
 const BLOBS_WRITTEN = 2;
+/** On Lambda. A part that begins before this has the rest of the 15 minutes. */
+export const STEP_MS = 3 * MINUTE;
+/** The checks and the result file of so many take some three minutes. */
+const MOST_PAGES_IN_ONE_PART = 200_000;
 
 export type AnalysisOutcome =
   { kind: 'not-claimed' | 'lost' | 'mended' | 'handed-on' } | { kind: 'settled'; run: RunRecord };
@@ -29,21 +36,32 @@ function infoOf(platform: Platform, run: RunRecord, ending: Ending, publish: boo
   };
 }
 
+type Advance =
+  { isDone: true; draft: Pick<Draft, 'resultKey' | 'digest'> } | ({ isDone: false } & Progress);
+
 /** Does one part at least, and more until it is late. */
 async function advance(
   platform: Platform,
   run: RunRecord,
   info: () => RunInfo,
-  step: Step & { publish: boolean },
-): Promise<{ draft: Draft; isDone: boolean }> {
-  const { publish, isLate } = step;
+  step: Step & { publish: boolean; isLarge: boolean },
+): Promise<Advance> {
+  const { publish, isLate, isLarge } = step;
+  const { reading } = run;
+  const lacksFile = run.draft === undefined || run.draft.owesLinks !== undefined;
+  if (lacksFile && (isLarge || reading !== undefined))
+    return { isDone: false, ...(await advanceLarge(platform, run, info, step)) };
   let draft = run.draft ?? (await draftResult(platform, run, info, step));
   if (run.draft?.owesComparison) draft = await compareDraft(platform, run, draft, step);
-  if (draft.owesComparison || !publish) return { draft, isDone: !draft.owesComparison };
-  if (draft !== run.draft && isLate()) return { draft, isDone: false };
+  if (draft.owesComparison || (publish && draft !== run.draft && isLate()))
+    return { isDone: false, reading, draft };
   const publishing = { done: draft.published, shouldStop: isLate };
-  const published = await publishOutput(platform, run.runId, draft.resultKey, publishing);
-  return { draft: { ...draft, published: published ?? [] }, isDone: published === null };
+  const published = publish
+    ? await publishOutput(platform, run.runId, draft.resultKey, publishing)
+    : null;
+  return published === null
+    ? { isDone: true, draft }
+    : { isDone: false, reading, draft: { ...draft, published } };
 }
 
 export interface AnalysisOptions {
@@ -51,13 +69,19 @@ export interface AnalysisOptions {
   publish?: boolean;
   /** After this long it begins no further part, and sends a message for the next step instead. */
   stepMs?: number;
+  /** With `stepMs`, the checks and the result file of a larger run are divided too. */
+  mostPagesInOnePart?: number;
 }
 
 /** Leased like a leg, and safe to repeat: writes the result file, then settles the run. */
 export async function runAnalysis(
   platform: Platform,
   runId: string,
-  { publish = false, stepMs = Infinity }: AnalysisOptions = {},
+  {
+    publish = false,
+    stepMs = Infinity,
+    mostPagesInOnePart = MOST_PAGES_IN_ONE_PART,
+  }: AnalysisOptions = {},
 ): Promise<AnalysisOutcome> {
   const { blobs, clock } = platform;
   const store = new RunStore(platform, runId);
@@ -75,11 +99,13 @@ export async function runAnalysis(
   const { ending } = run;
   const info = () => infoOf(platform, run, ending, publish);
   const step = {
+    owner,
+    isLarge: stepMs !== Infinity && run.counts.pagesDone > mostPagesInOnePart,
     resultKey: `results/${runId}/${owner}.sqlite`,
     isLate: () => clock.now() >= lateAt,
     publish,
   };
-  const analysing = isIndexabilityRun(run)
+  const analysing: Promise<Advance> = isIndexabilityRun(run)
     ? analyseSample(platform, run, info(), publish).then((draft) => ({ draft, isDone: true }))
     : advance(platform, run, info, step).catch(async (error: unknown) => {
         // On a disk that is nearly full, it would leave the next attempt even less room.
@@ -89,16 +115,22 @@ export async function runAnalysis(
   const made = await analysing.catch((error: unknown) => mendJournal(platform, run, error));
   // Whatever drives the run, or else the sweep, finds its next step due.
   if (made === null || 'runId' in made) return { kind: made === null ? 'lost' : 'mended' };
-  const { draft, isDone } = made;
-  const { resultKey, digest } = draft;
   const next = await store.apply(
-    isDone || !('published' in draft)
-      ? { type: 'analysed', owner, resultKey, digest, isPublished: publish }
-      : { type: 'drafted', owner, draft },
+    made.isDone
+      ? {
+          type: 'analysed',
+          owner,
+          resultKey: made.draft.resultKey,
+          digest: made.draft.digest,
+          isPublished: publish,
+        }
+      : { type: 'drafted', owner, draft: made.draft, reading: made.reading },
   );
   if (next === null) return { kind: 'lost' };
-  if (!isDone) await platform.queue.send({ runId, step: 'analysis' });
-  const replaced = [run.draft?.resultKey, isDone ? run.resultKey : null];
-  for (const key of replaced) if (key && key !== resultKey) await blobs.remove(key);
-  return isDone ? { kind: 'settled', run: next } : { kind: 'handed-on' };
+  if (!made.isDone) await platform.queue.send({ runId, step: 'analysis' });
+  const replaced = [run.draft?.resultKey, made.isDone ? run.resultKey : null];
+  for (const key of replaced) if (key && key !== made.draft?.resultKey) await blobs.remove(key);
+  if (!made.isDone) return { kind: 'handed-on' };
+  if (run.reading !== undefined) await new Interim(blobs, runId).clear();
+  return { kind: 'settled', run: next };
 }

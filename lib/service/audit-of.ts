@@ -6,6 +6,8 @@ import type { RunRecord } from '../crawl/run/record.js';
 import { isFromEarlierRelease } from '../facts/earlier-release.js';
 import type { Platform } from '../platform/ports.js';
 import type { Settings } from '../settings/settings.js';
+import { Interim } from './large-analysis/interim.js';
+import { linksRead, pagesRead } from './large-analysis/reading.js';
 import { openStoredCrawl } from './stored-crawl.js';
 
 /** The record keeps only the first row of a migration map. */
@@ -19,13 +21,25 @@ async function withWholeMap(
   return { ...settings, migration: list?.migration ?? settings.migration };
 }
 
+/** From the journal, or from what the steps that read it have stored. */
 async function readPages(platform: Platform, run: RunRecord, context: AuditContext) {
-  const { outline, visits } = await openStoredCrawl(platform, run);
-  const builder = new AuditBuilder(outline, await withWholeMap(platform, run), context);
+  const interim = new Interim(platform.blobs, run.runId);
+  const reading = run.reading?.isDone === true ? run.reading : undefined;
+  const { outline, visitsByDelta } = await openStoredCrawl(platform, run);
+  const settings = await withWholeMap(platform, run);
+  const builder = new AuditBuilder(
+    outline,
+    settings,
+    context,
+    reading && (await linksRead(interim, reading)),
+  );
   let pagesFromEarlierRelease = 0;
-  for await (const visit of visits()) {
-    builder.addPage(visit);
-    if (isFromEarlierRelease(visit)) pagesFromEarlierRelease++;
+  for await (const visits of reading ? pagesRead(interim, reading) : visitsByDelta(0)) {
+    for (const visit of visits) {
+      if (reading) builder.addFacts(visit);
+      else builder.addPage(visit);
+      if (isFromEarlierRelease(visit)) pagesFromEarlierRelease++;
+    }
   }
   return { builder, pagesFromEarlierRelease };
 }

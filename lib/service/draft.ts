@@ -1,5 +1,5 @@
 // The parts of a crawl's analysis. Each leaves a draft, from which another process can go on.
-import { closeSync, openSync, writeFileSync } from 'node:fs';
+import type { AuditContext } from '../audit/audit.js';
 import { digestsOf } from '../changes/setting-digests.js';
 import { storeSettingDigests } from '../changes/store.js';
 import { writeBaselineStatuses } from '../crawl/baseline-statuses.js';
@@ -8,17 +8,37 @@ import type { Platform } from '../platform/ports.js';
 import { ResultFile } from '../results/result-file.js';
 import type { RunInfo, Summary } from '../results/summary.js';
 import { writeResultFile } from '../results/write.js';
-import { chunksOf, type DatabaseSource } from '../sqlite/source.js';
+import { copyTo, type DatabaseSource } from '../sqlite/source.js';
 import { auditOf } from './audit-of.js';
 import { addComparison, baselineOf, type Baseline } from './comparison-at-analysis.js';
 import { digestOf } from './digest.js';
 import { openResult, resultSourceOf } from './run-result.js';
 
 export interface Step {
+  /** Of the lease. */
+  owner: string;
   /** Where this step's result file goes. */
   resultKey: string;
   /** Whether it should leave the next part to another step. */
   isLate: () => boolean;
+}
+
+export function contextOf(baseline: Baseline | null): AuditContext {
+  return baseline !== null && 'earlier' in baseline ? { earlier: baseline.earlier } : {};
+}
+
+/** For the next crawl. */
+export async function storeStatuses(
+  platform: Platform,
+  runId: string,
+  resultKey: string,
+): Promise<void> {
+  const result = await openResult(platform, { runId, resultKey });
+  try {
+    await writeBaselineStatuses(platform.blobs, runId, result.pageStatuses());
+  } finally {
+    result.close();
+  }
 }
 
 /** Its writer lets go of the audit, so that a comparison has that memory. */
@@ -28,8 +48,7 @@ async function checked(
   baseline: Baseline | null,
   info: () => RunInfo,
 ) {
-  const context = baseline !== null && 'earlier' in baseline ? { earlier: baseline.earlier } : {};
-  const held = [await auditOf(platform, run, context)];
+  const held = [await auditOf(platform, run, contextOf(baseline))];
   return (path: string): Summary => {
     const audit = held.pop();
     if (audit === undefined) throw new Error('The audit has been written already.');
@@ -56,22 +75,12 @@ export async function draftResult(
     if (baseline !== null && !owesComparison) addComparison(path, summary, run, baseline);
     digest = digestOf(summary);
   });
-  const result = await openResult(platform, { runId, resultKey });
-  try {
-    await writeBaselineStatuses(platform.blobs, runId, result.pageStatuses());
-  } finally {
-    result.close();
-  }
+  await storeStatuses(platform, runId, resultKey);
   return { resultKey, digest, owesComparison, published: [] };
 }
 
 function copy(source: DatabaseSource, path: string): Summary {
-  const descriptor = openSync(path, 'w');
-  try {
-    for (const chunk of chunksOf(source)) writeFileSync(descriptor, chunk);
-  } finally {
-    closeSync(descriptor);
-  }
+  copyTo(path, source);
   const result = ResultFile.open(path);
   try {
     return result.summary();

@@ -12,6 +12,8 @@ export interface StoredCrawl {
   outline: CrawlOutline;
   /** One for each page of the outline, in the order in which the answers came. */
   visits: () => AsyncGenerator<PageVisit>;
+  /** The same, delta by delta. From a later one on, it may repeat a page of those before. */
+  visitsByDelta: (first: number) => AsyncGenerator<Iterable<PageVisit>>;
 }
 
 /** A journal's first deltas are kept once read, unless they are more than this. */
@@ -29,24 +31,28 @@ interface PageSource {
 /** Apart from the frontier, which is so not held while the pages stream. */
 function storedCrawl(outline: CrawlOutline, source: PageSource): StoredCrawl {
   const { journal, spans, opening, revisited } = source;
-  async function* deltas() {
+  async function* deltas(first: number) {
     const { length } = opening;
-    yield* opening.splice(0);
-    yield* journal.readers(spans, length);
+    yield* opening.splice(0).slice(first);
+    yield* journal.readers(spans, Math.max(first, length));
   }
-  async function* visits() {
-    const wanted = new Set(outline.pages.map(({ url }) => urlKey(url)));
-    for await (const delta of deltas()) {
-      for (const result of delta) {
-        if (result.kind !== 'page' && result.kind !== 'cookie-page') continue;
-        // Not the stored key, which an earlier release spelt otherwise after a stray percent sign.
-        const key = urlKey(result.visit.exchange.url);
-        const counts = revisited.has(key) === (result.kind === 'cookie-page');
-        if (counts && wanted.delete(key)) yield result.visit;
-      }
+  function* visitsIn(delta: DeltaReader, wanted: Set<string>) {
+    for (const result of delta) {
+      if (result.kind !== 'page' && result.kind !== 'cookie-page') continue;
+      // Not the stored key, which an earlier release spelt otherwise after a stray percent sign.
+      const key = urlKey(result.visit.exchange.url);
+      const counts = revisited.has(key) === (result.kind === 'cookie-page');
+      if (counts && wanted.delete(key)) yield result.visit;
     }
   }
-  return { outline, visits };
+  async function* visitsByDelta(first: number) {
+    const wanted = new Set(outline.pages.map(({ url }) => urlKey(url)));
+    for await (const delta of deltas(first)) yield visitsIn(delta, wanted);
+  }
+  async function* visits() {
+    for await (const ofDelta of visitsByDelta(0)) yield* ofDelta;
+  }
+  return { outline, visits, visitsByDelta };
 }
 
 export async function openStoredCrawl({ blobs }: Platform, run: RunRecord): Promise<StoredCrawl> {

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, writeFileSync } from 'node:fs';
 
 /** No booleans: binding one aborts the process inside libsql. */
 export type SqlValue = string | number | null;
@@ -55,5 +55,14 @@ export function* chunksOf(source: DatabaseSource): Generator<Buffer> {
     }
   } finally {
     file.close();
+  }
+}
+
+export function copyTo(path: string, source: DatabaseSource): void {
+  const descriptor = openSync(path, 'w');
+  try {
+    for (const chunk of chunksOf(source)) writeFileSync(descriptor, chunk);
+  } finally {
+    closeSync(descriptor);
   }
 }

@@ -1,3 +1,4 @@
+import { forEachLink } from '../../lib/audit/link-list.js';
 import { AuditBuilder } from '../../lib/audit/audit.js';
 import { LinkGraph } from '../../lib/audit/site/link-graph.js';
 import { toPage } from '../../lib/audit/site/kept-page.js';
@@ -296,3 +297,14 @@ export const UNKNOWNS = [
   ['a URL on which the crawler crashed', { fails: 'crashed-crawler' }],
   ['a URL that was not requested', { skip: 'not-reached' }],
 ];
+
+/** An audit's links, with URLs in the place of their numbers. */
+export function linkRowsOf(audit) {
+  const urls = [undefined, ...audit.linkedUrls()];
+  const rows = [];
+  forEachLink(audit.links(), (source, target, text, { rel, region }) => {
+    const { url, internal, status } = urls[target];
+    rows.push({ source: urls[source].url, target: url, text, rel, region, internal, status });
+  });
+  return rows;
+}

@@ -1,5 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import {
+  linkRowsOf,
   at,
   audit,
   check,
@@ -175,7 +176,7 @@ describe('given URLs', () => {
       'INTERNAL_LINK_REDIRECTS /old',
     ]);
     const result = audit(site, options);
-    expect(column(result.links(), 'status')).toEqual([404, 500, 301]);
+    expect(column(linkRowsOf(result), 'status')).toEqual([404, 500, 301]);
     expect([...result.resources()]).toEqual([]);
     expect([...result.skipped()]).toMatchObject([
       { url: at('/closed'), reason: 'robots-disallowed' },
@@ -245,7 +246,7 @@ describe('a URL with a stand-in', () => {
   test.each([{ status: 404 }, { to: '/' }])('is unknown when that has %j', (spec) => {
     const result = audit({ '/': { links: ['/a?x'] }, '/a?x': rewritten('/a'), '/a': spec });
     expect(result.findings).toEqual([]);
-    expect(column(result.links(), 'status')).toEqual([null]);
+    expect(column(linkRowsOf(result), 'status')).toEqual([null]);
   });
 
   test('is another URL as a canonical', () => {
@@ -270,7 +271,7 @@ describe('link tables', () => {
       ['BROKEN_EXTERNAL_LINK', 1],
       ['BROKEN_IMAGE', 1],
     ]);
-    expect(column(result.links(), 'target')).toEqual(['https://other.org/']);
+    expect(column(linkRowsOf(result), 'target')).toEqual(['https://other.org/']);
     expect(column(result.pages(), 'inlinks')).toEqual([null, null, null, null]);
   });
 
@@ -280,7 +281,7 @@ describe('link tables', () => {
   ])('listBlockedLinks %s changes nothing else', (listBlockedLinks, rows) => {
     const options = { robots: 'User-agent: *\nDisallow: /a', settings: { listBlockedLinks } };
     const result = audit(linked({ '/a': { skip: 'robots-disallowed' } }), options);
-    expect([...result.links()]).toHaveLength(rows);
+    expect(linkRowsOf(result)).toHaveLength(rows);
     expect(result.findings).toMatchObject([
       { code: 'LINKED_URL_BLOCKED_BY_ROBOTS', evidence: FROM_HOME },
     ]);

@@ -1,5 +1,15 @@
 import { describe, expect, test } from '@jest/globals';
-import { at, audit, CHALLENGE, column, linked, many, NOINDEX, THROTTLED } from './made-up-crawl.js';
+import {
+  linkRowsOf,
+  at,
+  audit,
+  CHALLENGE,
+  column,
+  linked,
+  many,
+  NOINDEX,
+  THROTTLED,
+} from './made-up-crawl.js';
 
 describe('pages', () => {
   test('a row holds what the page says', () => {
@@ -127,7 +137,7 @@ test("links keep page order and the target's own status, without jumps inside a 
     'https://other.test/': THROTTLED,
   };
   const plain = { source: at('/'), text: 'more', rel: '', region: 'main', internal: true };
-  expect([...audit(site).links()]).toEqual([
+  expect(linkRowsOf(audit(site))).toEqual([
     { ...plain, target: at('/a'), text: 'Old', region: 'nav', status: 301 },
     { ...plain, target: 'https://other.test/', rel: 'nofollow', internal: false, status: null },
     { ...plain, target: at('/unseen'), status: null },

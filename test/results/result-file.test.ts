@@ -43,7 +43,10 @@ describe('rows', () => {
         page(`/${n - i}`, { h1: ['a', 'b'], indexable: i % 2 === 0, responseMs: i + 0.25 }),
       ),
       links: times(n, (i) =>
-        link(`/${i % 7}`, `/to/${i}`, { internal: i % 3 > 0, status: i % 5 ? 404 : null }),
+        link(`/${Math.floor(i / 30)}`, `/to/${i}`, {
+          internal: i % 3 > 0,
+          status: i % 5 ? 404 : null,
+        }),
       ),
       resources: times(n, (i) => resource(`/${i}.png`, { bytes: 2 ** 33 + i })),
       skipped: times(n, (i) => skip(`/s${i}`, 'nofollow', { detail: String(i) })),
@@ -57,7 +60,7 @@ describe('rows', () => {
   });
 
   test('links keep their URLs when there are more than the reader remembers', () => {
-    const links = times(27_000, (i) => link(`/from/${i % 26_500}`, `/to/${i}`));
+    const links = times(27_000, (i) => link(`/from/${Math.min(i, 26_500)}`, `/to/${i}`));
     const pairs = (rows) => rows.map(({ source, target }) => source + target).join();
     expect(pairs([...resultOf({ links }).links()]) === pairs(links)).toBe(true);
   });

@@ -137,6 +137,34 @@ export const trap = (fields = {}) => ({
   ...fields,
 });
 
+/** Rows of links in the form in which an audit has them. Those of one source must lie together. */
+function numbered(pages, links) {
+  const urls = new Map(pages.map(({ url, status }) => [url, { url, internal: true, status }]));
+  for (const { source: url } of links)
+    if (!urls.has(url)) urls.set(url, { url, internal: true, status: null });
+  for (const { target: url, internal, status } of links) urls.set(url, { url, internal, status });
+  const ids = new Map([...urls.keys()].map((url, id) => [url, id]));
+  const [firstEdge, endEdge] = [new Uint32Array(ids.size), new Uint32Array(ids.size)];
+  links.forEach(({ source }, edge) => {
+    const id = ids.get(source);
+    if (endEdge[id] === 0) firstEdge[id] = edge;
+    else if (endEdge[id] !== edge) throw new Error(`The links of ${source} lie apart.`);
+    endEdge[id] = edge + 1;
+  });
+  const places = [...links.keys()];
+  const graph = {
+    firstEdge,
+    endEdge,
+    target: links.map(({ target }) => ids.get(target)),
+    text: places,
+    texts: links.map(({ text }) => text),
+    traits: places,
+    traitSets: links.map(({ rel, region }) => ({ use: 'a', rel, region })),
+  };
+  const numbers = { urlCount: ids.size, ofTarget: [...ids.values()].map((id) => id + 1) };
+  return { links: () => ({ graph, numbers }), linkedUrls: () => urls.values() };
+}
+
 export function audit(rows = {}) {
   const { pages = [], links = [], resources = [], skipped = [], findings = [], score = 80 } = rows;
   const codes = new Set(findings.map(({ code }) => code));
@@ -147,7 +175,7 @@ export function audit(rows = {}) {
     fixes: rows.fixes ?? [],
     muted: rows.muted ?? [],
     pages: () => pages,
-    links: () => links,
+    ...numbered(pages, links),
     resources: () => resources,
     skipped: () => skipped,
     checked: () => [],

@@ -1,4 +1,4 @@
-import { expect, test } from '@jest/globals';
+import { describe, expect, test } from '@jest/globals';
 import { RunStore } from '../../lib/crawl/run/store.js';
 import { DAY } from '../../lib/platform/time.js';
 import { analyseAgain } from '../../lib/service/analyse-again.js';
@@ -9,16 +9,16 @@ import { compareAudits } from '../../lib/service/calls/results.js';
 import { sendOnErrand } from '../../lib/service/errands.js';
 import { analyseServedRun } from '../../lib/service/served-analysis.js';
 import { archiveOldRuns } from '../../lib/service/retention/old-runs.js';
-import { flatSite } from '../support/replies.js';
+import { flatSite, page } from '../support/replies.js';
 import { serveSite } from '../support/site.js';
 import { audited, of, served } from './served.js';
 
 /** Two ended runs, and a service whose messages wait in `sent` for the test to act on them. */
-async function twoRuns(rest) {
+async function twoRuns(rest, given) {
   const live = served();
-  const site = await serveSite(flatSite(2));
+  const site = given ?? (await serveSite(flatSite(2)));
   const before = await audited(live, of(site, {}, rest));
-  const after = await audited(live, of(site, { exclude: ['/1'] }, rest));
+  const after = await audited(live, of(site, { exclude: [given ? '/5' : '/1'] }, rest));
   await live.worker.stop();
   const sent = [];
   const platform = {
@@ -69,6 +69,82 @@ test('an analysis that is always late takes a step for each part, repeats one th
   expect(await platform.blobs.list(`results/${runId}/`)).toEqual(
     [resultKey, `results/${runId}/statuses.json`].sort(),
   );
+});
+
+describe('the checks and the result file of a large run', () => {
+  const options = { publish: true, stepMs: 0, mostPagesInOnePart: 0 };
+  // Slow enough to be spread over several checkpoints.
+  const linking = (index) => ({
+    ...page([], {
+      body: `<h2 id="at${index}">Tea</h2><img src="/cup${index % 2}.png">
+        <a href="/${(index + 1) % 6}#at${index}">next ${index}</a><a href="/0#at0">first</a>
+        <nav><a href="/gone" rel="nofollow">é🍵</a><a href="https://other.test/${index}">out</a></nav>`,
+    }),
+    delayMs: 30,
+  });
+
+  /** A run of several checkpoints, with a baseline. Its analysis is due again, and its files are gone. */
+  async function analysedOnce() {
+    const replies = Object.fromEntries([0, 1, 2, 3, 4, 5].map((at) => [`/${at}`, linking(at)]));
+    const site = await serveSite({ ...replies, '/': linking(5) });
+    const { platform, sent, after } = await twoRuns({ project: 'shop' }, site);
+    const { runId } = after;
+    await analyseAgain(platform, runId, {});
+    await analyseServedRun(platform, sent.shift().runId);
+    const inOneStep = await filesOf(platform, runId);
+    await platform.blobs.removeAll(`reports/${runId}/`);
+    await analyseAgain(platform, runId, {});
+    const record = () => new RunStore(platform, runId).read();
+    const successor = { ...platform, processes: { self: 'test', isGone: () => true } };
+    return { platform: successor, sent, runId, inOneStep, record };
+  }
+
+  test('are divided, survive a crash in each step, end the same and leave nothing behind', async () => {
+    const { platform, sent, runId, inOneStep, record } = await analysedOnce();
+    const crash = () => Promise.reject(new Error('crash'));
+    const failing = { ...platform, blobs: { ...platform.blobs, putFile: crash, putStream: crash } };
+    const stages = [];
+    while (sent.shift() !== undefined) {
+      await expect(runAnalysis(failing, runId, options)).rejects.toThrow('crash');
+      await runAnalysis(platform, runId, options);
+      const { reading, draft } = await record();
+      if (reading === undefined) continue;
+      const owed = draft?.owesLinks ? 'links' : draft?.owesComparison ? 'comparison' : 'files';
+      stages.push(!reading.isDone ? 'reading' : draft === undefined ? 'checks' : owed);
+    }
+    expect([...new Set(stages)]).toEqual(['reading', 'checks', 'links', 'comparison', 'files']);
+    expect(await filesOf(platform, runId)).toEqual(inOneStep);
+    expect(new Map(inOneStep).get(`reports/${runId}/findings.csv`)).toContain('BROKEN_FRAGMENT');
+    expect(await platform.blobs.list(`results/${runId}/`)).toEqual(
+      [(await record()).resultKey, `results/${runId}/statuses.json`].sort(),
+    );
+  });
+
+  test.each([
+    [
+      'the link graph is cut short',
+      ({ reading }) => reading?.linksKey,
+      (bytes) => bytes.subarray(0, -9),
+    ],
+    ['the numbers are noise', ({ draft }) => draft?.owesLinks, () => Buffer.from('noise')],
+    ['half of the file is gone', ({ draft }) => draft?.owesLinks && draft.resultKey, () => null],
+  ])('start again when %s, and give up the third time', async (_what, keyIn, spoil) => {
+    const { platform, sent, runId, inOneStep, record } = await analysedOnce();
+    const { blobs } = platform;
+    async function analyse(times) {
+      while (sent.shift() !== undefined) {
+        await runAnalysis(platform, runId, options);
+        const key = keyIn(await record());
+        if (!key || times-- <= 0) continue;
+        const spoilt = spoil(await blobs.get(key));
+        await (spoilt === null ? blobs.remove(key) : blobs.put(key, spoilt));
+      }
+    }
+    await analyse(2);
+    expect(await filesOf(platform, runId)).toEqual(inOneStep);
+    await analyseAgain(platform, runId, {});
+    await expect(analyse(3)).rejects.toThrow(/is missing|cannot be read/);
+  });
 });
 
 test('comparing, restoring and publishing a large run are done outside the request, which says so', async () => {

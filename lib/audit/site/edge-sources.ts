@@ -5,10 +5,20 @@ const BLOCK_BITS = 4;
 /** The page that each edge is on. A page's edges lie together, so one edge in 16 is noted. */
 export class EdgeSources {
   /** Both by a page's place in the order of arrival. */
-  readonly #pages = new IntColumn();
-  readonly #ends = new IntColumn();
+  readonly #pages: IntColumn;
+  readonly #ends: IntColumn;
   /** For each block of edges, that place for its first. */
-  readonly #blocks = new IntColumn();
+  readonly #blocks: IntColumn;
+
+  constructor(saved?: ReturnType<EdgeSources['save']>) {
+    this.#pages = new IntColumn(saved?.pages);
+    this.#ends = new IntColumn(saved?.ends);
+    this.#blocks = new IntColumn(saved?.blocks);
+  }
+
+  save() {
+    return { pages: this.#pages.view(), ends: this.#ends.view(), blocks: this.#blocks.view() };
+  }
 
   /** The page has the edges from the last `end` up to this one, and at least one. */
   add(page: number, end: number): void {

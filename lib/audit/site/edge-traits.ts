@@ -60,6 +60,14 @@ export class TraitTable {
   readonly #byRegion = new Map<LinkRegion, { link: Link; id: number }>();
   #previous: { link: Link; id: number } | undefined;
 
+  constructor(saved: readonly EdgeTraits[] = []) {
+    for (const traits of saved) this.#internTraits(traits);
+  }
+
+  save(): readonly EdgeTraits[] {
+    return this.#traitSets;
+  }
+
   at(id: number): EdgeTraits {
     return this.#traitSets[id] ?? PLAIN_LINK;
   }

@@ -22,15 +22,22 @@ const NAMES_NO_ELEMENT = /^(?:top|0)?$|^[/!]|=|:~:/i;
 export class Fragments {
   readonly #firstId: Uint32Array;
   readonly #endId: Uint32Array;
-  readonly #idHashes = new IntColumn();
+  readonly #idHashes: IntColumn;
   /** Four numbers a link: source, target, fragment and text. */
-  readonly #open = new IntColumn();
+  readonly #open: IntColumn;
   readonly #texts: TextTable;
 
-  constructor(pageCount: number, texts: TextTable) {
-    this.#firstId = new Uint32Array(pageCount);
-    this.#endId = new Uint32Array(pageCount);
+  constructor(pageCount: number, texts: TextTable, saved?: ReturnType<Fragments['save']>) {
+    this.#firstId = saved?.firstId.slice() ?? new Uint32Array(pageCount);
+    this.#endId = saved?.endId.slice() ?? new Uint32Array(pageCount);
+    this.#idHashes = new IntColumn(saved?.idHashes);
+    this.#open = new IntColumn(saved?.open);
     this.#texts = texts;
+  }
+
+  save(): Record<'firstId' | 'endId', Uint32Array> & Record<'idHashes' | 'open', Int32Array> {
+    const [idHashes, open] = [this.#idHashes.view(), this.#open.view()];
+    return { firstId: this.#firstId, endId: this.#endId, idHashes, open };
   }
 
   addIds(page: number, ids: readonly string[]): void {

@@ -1,7 +1,16 @@
+const FIRST_ROOM = 256;
+
 /** A growing list of 32-bit integers, held outside the JavaScript heap. */
 export class IntColumn {
-  #values = new Int32Array(256);
-  #length = 0;
+  #values: Int32Array;
+  #length: number;
+
+  /** Copies `values`, which may lie in a larger buffer. */
+  constructor(values?: Int32Array) {
+    this.#length = values?.length ?? 0;
+    this.#values = new Int32Array(this.#length + FIRST_ROOM);
+    if (values) this.#values.set(values);
+  }
 
   get length(): number {
     return this.#length;
@@ -28,8 +37,15 @@ export class IntColumn {
 
 /** The same for numbers from 0 that are nearly always below 256. It takes a byte each while they are. */
 export class SmallIntColumn {
-  #values: Uint8Array | Uint32Array = new Uint8Array(256);
-  #length = 0;
+  #values: Uint8Array | Uint32Array;
+  #length: number;
+
+  constructor(values?: Uint8Array | Uint32Array) {
+    this.#length = values?.length ?? 0;
+    const Values = values?.BYTES_PER_ELEMENT === 4 ? Uint32Array : Uint8Array;
+    this.#values = new Values(this.#length + FIRST_ROOM);
+    if (values) this.#values.set(values);
+  }
 
   push(value: number): void {
     if (value > 0xff && this.#values instanceof Uint8Array)
@@ -45,5 +61,9 @@ export class SmallIntColumn {
 
   get(index: number): number {
     return this.#values[index] ?? 0;
+  }
+
+  view(): Uint8Array | Uint32Array {
+    return this.#values.subarray(0, this.#length);
   }
 }

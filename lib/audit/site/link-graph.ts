@@ -14,6 +14,19 @@ interface InboundIndex {
   edges: Uint32Array;
 }
 
+export interface SavedGraph {
+  texts: string[];
+  fragments: ReturnType<Fragments['save']>;
+  sources: ReturnType<EdgeSources['save']>;
+  target: Int32Array;
+  text: Int32Array;
+  traits: Uint8Array | Uint32Array;
+  traitSets: readonly EdgeTraits[];
+  lastText: Int32Array;
+  firstEdge: Uint32Array;
+  endEdge: Uint32Array;
+}
+
 /**
  * Every link and resource reference, as one row across three integer columns. A page's id in the
  * URL table is its place in the crawl. Edges are stored as pages arrive, and read in crawl order.
@@ -23,22 +36,45 @@ export class LinkGraph {
   readonly #urls: UrlTable;
   readonly #firstEdge: Uint32Array;
   readonly #endEdge: Uint32Array;
-  readonly #sources = new EdgeSources();
-  readonly #target = new IntColumn();
-  readonly #text = new IntColumn();
-  readonly #traits = new SmallIntColumn();
-  readonly #texts = new TextTable();
-  readonly #traitTable = new TraitTable();
+  readonly #sources: EdgeSources;
+  readonly #target: IntColumn;
+  readonly #text: IntColumn;
+  readonly #traits: SmallIntColumn;
+  readonly #texts: TextTable;
+  readonly #traitTable: TraitTable;
   /** By URL id, the text of the last link to it. */
   readonly #lastText: Int32Array;
   #inbound: InboundIndex | undefined;
 
-  constructor(urls: UrlTable, pageCount: number) {
-    this.fragments = new Fragments(pageCount, this.#texts);
+  constructor(urls: UrlTable, pageCount: number, saved?: SavedGraph) {
     this.#urls = urls;
-    this.#lastText = new Int32Array(urls.size).fill(this.#texts.intern(''));
-    this.#firstEdge = new Uint32Array(pageCount);
-    this.#endEdge = new Uint32Array(pageCount);
+    this.#texts = new TextTable(saved?.texts);
+    this.fragments = new Fragments(pageCount, this.#texts, saved?.fragments);
+    this.#sources = new EdgeSources(saved?.sources);
+    this.#target = new IntColumn(saved?.target);
+    this.#text = new IntColumn(saved?.text);
+    this.#traits = new SmallIntColumn(saved?.traits);
+    this.#traitTable = new TraitTable(saved?.traitSets);
+    this.#lastText =
+      saved?.lastText.slice() ?? new Int32Array(urls.size).fill(this.#texts.intern(''));
+    this.#firstEdge = saved?.firstEdge.slice() ?? new Uint32Array(pageCount);
+    this.#endEdge = saved?.endEdge.slice() ?? new Uint32Array(pageCount);
+  }
+
+  /** Plain data, without a copy: it is good until the next page is added. */
+  save(): SavedGraph {
+    return {
+      texts: this.#texts.save(),
+      fragments: this.fragments.save(),
+      sources: this.#sources.save(),
+      target: this.#target.view(),
+      text: this.#text.view(),
+      traits: this.#traits.view(),
+      traitSets: this.#traitTable.save(),
+      lastText: this.#lastText,
+      firstEdge: this.#firstEdge,
+      endEdge: this.#endEdge,
+    };
   }
 
   addPage(page: number, { linkTargets, links, resources, html }: DocumentFacts): void {

@@ -3,8 +3,16 @@ const MAX_REMEMBERED = 2 ** 22;
 
 /** Holds each distinct text once, under a number. */
 export class TextTable {
-  readonly #texts: string[] = [];
+  readonly #texts: string[];
   readonly #ids = new Map<string, number>();
+
+  constructor(saved: string[] = []) {
+    this.#texts = saved;
+  }
+
+  save(): string[] {
+    return this.#texts;
+  }
 
   intern(text: string): number {
     let id = this.#ids.get(text);

@@ -23,6 +23,11 @@ export class UrlTable {
     return this.#urls.length;
   }
 
+  /** Interning them in this order gives them the same ids again. */
+  unlisted(): string[] {
+    return this.#urls.slice(this.#listed);
+  }
+
   intern(url: string): number {
     const key = urlKey(url);
     const id = this.#ids.get(key);

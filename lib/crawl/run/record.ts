@@ -80,10 +80,24 @@ export interface Digest {
 export interface Draft {
   resultKey: string;
   digest?: Digest;
+  /** Set while the file lacks its links and indexes: the key of the links' numbers. */
+  owesLinks?: string;
   /** The result file is still to be compared with the baseline. */
   owesComparison: boolean;
   /** The names of the output files that are stored. */
   published: string[];
+}
+
+/** How far the analysis of a large run has read the journal, and where what it took from it lies. */
+export interface Reading {
+  deltas: number;
+  isDone: boolean;
+  /** Of the link graph. Null before the first step. */
+  linksKey: string | null;
+  /** The parts that each step stored of the pages' other facts. */
+  pages: { owner: string; count: number }[];
+  /** How often one of those was lost. */
+  restarts: number;
 }
 
 /** The one truth about a run. Times are milliseconds since 1970. */
@@ -165,6 +179,7 @@ export interface RunRecord {
   digest?: Digest;
   /** Set between two steps of an analysis, and during the later one. */
   draft?: Draft;
+  reading?: Reading;
   /** The result whose output files are known to be stored. */
   publishedFrom?: string;
   /** Set while its facts and its result are packed away. */

@@ -2,14 +2,7 @@ import type { Ending } from '../../facts/ending.js';
 import type { RunMessage, Timing } from '../../platform/ports.js';
 import { DAY } from '../../platform/time.js';
 import { CANCELLED, DEAD, internalError, PAUSE_EXPIRED } from './endings.js';
-import {
-  isSettled,
-  type Digest,
-  type Draft,
-  type Lease,
-  type Round,
-  type RunRecord,
-} from './record.js';
+import { isSettled, type Digest, type Lease, type Round, type RunRecord } from './record.js';
 import { afterDeath, afterRoundEvent, takingOverRound, withLegTimeSpent } from './rounds.js';
 import type { RoundEvent } from './rounds.js';
 
@@ -38,7 +31,7 @@ export type RunEvent =
   | ({ type: 'claim'; step: RunMessage['step'] } & Claimant)
   | { type: 'checkpoint'; owner: string; checkpoint: Checkpoint }
   | { type: 'release'; owner: string; checkpoint: Checkpoint; end: LegEnd }
-  | { type: 'drafted'; owner: string; draft: Draft }
+  | ({ type: 'drafted'; owner: string } & Pick<RunRecord, 'draft' | 'reading'>)
   | { type: 'analysed'; owner: string; resultKey: string; digest?: Digest; isPublished?: boolean }
   | { type: 'published'; resultKey: string }
   | { type: 'sweep' }
@@ -110,9 +103,11 @@ export function transition(run: RunRecord, event: RunEvent, at: Circumstances): 
     case 'commit-slice':
     case 'end-round':
       return inRound(run, event, at);
-    case 'drafted':
+    case 'drafted': {
+      const { draft, reading } = event;
       if (!holdsLease) return null;
-      return { ...run, draft: event.draft, lease: null, attempts: 0, checkpointAt: at.now };
+      return { ...run, draft, reading, lease: null, attempts: 0, checkpointAt: at.now };
+    }
     case 'analysed': {
       const { resultKey, digest, isPublished } = event;
       const publishedFrom = isPublished ? resultKey : undefined;
@@ -258,7 +253,8 @@ function giveBack(run: RunRecord): RunRecord {
 
 /** A run that was cancelled, or given up, makes no more requests: it reports what is left. */
 function mend(found: RunRecord, journal: RunRecord['journal'], { now }: Circumstances): RunRecord {
-  const run = { ...giveBack(found), journal, mends: (found.mends ?? 0) + 1, checkpointAt: now };
+  const mends = (found.mends ?? 0) + 1;
+  const run = { ...giveBack(found), journal, mends, reading: undefined, checkpointAt: now };
   const { state = 'completed' } = run.ending ?? {};
   if (state !== 'completed' && state !== 'partial') return run;
   return { ...run, state: 'queued', ending: null };
@@ -316,7 +312,15 @@ function toAnalysis(run: RunRecord, ending: Ending, { now }: Circumstances): Run
 function settle(run: RunRecord, { now }: Circumstances): RunRecord {
   const state = run.resultKey === null ? 'failed' : (run.ending?.state ?? 'failed');
   const endedAt = run.endedAt ?? now;
-  return { ...run, state, lease: null, draft: undefined, endedAt, checkpointAt: now };
+  return {
+    ...run,
+    state,
+    lease: null,
+    draft: undefined,
+    reading: undefined,
+    endedAt,
+    checkpointAt: now,
+  };
 }
 
 /** The facts of a settled run are still there. Any result that it has stays until it is replaced. */
