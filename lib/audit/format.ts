@@ -2,6 +2,7 @@
 
 /** With commas between thousands. By hand, as the first use of `Intl` loads its locale data. */
 export function formatNumber(value: number): string {
+  if (value >= 0 && value < 1000 && Number.isInteger(value)) return String(value);
   const [whole = '', fraction] = String(Math.round(value * 100) / 100).split('.');
   const grouped = whole.replace(/\B(?=(?:\d{3})+$)/g, ',');
   return fraction === undefined ? grouped : `${grouped}.${fraction}`;
@@ -55,6 +56,7 @@ const ESCAPED_NON_ASCII = /(?:%[89a-f][0-9a-f])+/gi;
 
 /** Shows `caf%C3%A9` as `café`. Invisible and direction-changing characters stay escaped. */
 export function readableUrl(url: string): string {
+  if (!url.includes('%')) return url;
   return url.replace(ESCAPED_NON_ASCII, (escaped) => {
     const bytes = Uint8Array.from(escaped.slice(1).split('%'), (hex) => parseInt(hex, 16));
     const text = UTF_8.decode(bytes);

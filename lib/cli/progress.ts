@@ -1,4 +1,5 @@
 import { STATUS_CODES } from 'node:http';
+import { formatNumber } from '../audit/format.js';
 import type { CrawlCounts } from '../crawl/frontier/frontier.js';
 import type { StartCheck } from '../crawl/start/start-verdict.js';
 import type { RunProgress } from '../service/drive.js';
@@ -82,7 +83,7 @@ export class ProgressView {
     const parts = [
       `${counted(pagesDone, 'page')} done`,
       ...(checksDone + checksQueued > 0 ? [counted(checksDone, 'link check')] : []),
-      `${queued.toLocaleString('en-US')} queued`,
+      `${formatNumber(queued)} queued`,
       `${rate.toFixed(1)}/s`,
       rate > 0 || queued === 0
         ? `${duration(queued && (1000 * queued) / rate)} left`

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { formatNumber } from '../audit/format.js';
 import type { Trap } from '../facts/crawl.js';
 import type { SegmentSummary, Summary } from '../results/summary.js';
 import type { Settings } from '../settings/settings.js';
@@ -18,7 +19,7 @@ const TRAP_NAMES: Record<Trap['kind'], string> = {
 
 function describeSegment({ name, pages, indexable, errors, warnings }: SegmentSummary): string {
   const found = `${counted(errors, 'error')}, ${counted(warnings, 'warning')}`;
-  return `Segment ${name}: ${counted(pages, 'page')}, ${indexable.toLocaleString('en-US')} indexable, ${found}.`;
+  return `Segment ${name}: ${counted(pages, 'page')}, ${formatNumber(indexable)} indexable, ${found}.`;
 }
 
 function describeTrap(trap: Trap, { removeParams }: Settings): string {
@@ -28,7 +29,7 @@ function describeTrap(trap: Trap, { removeParams }: Settings): string {
   const example = trap.examples.length > 0 ? `, such as ${trap.examples[0]}` : '';
   const behindNofollow =
     trap.urlsNofollow === undefined ? '' : `, ${trap.urlsNofollow} behind nofollow`;
-  const left = `${trap.urlsSkipped.toLocaleString('en-US')} left out${behindNofollow}`;
+  const left = `${formatNumber(trap.urlsSkipped)} left out${behindNofollow}`;
   return (
     `Trap: ${TRAP_NAMES[trap.kind]}${example} (${counted(trap.urlsCrawled, 'URL')} crawled, ${left}).\n` +
     `  To keep them out: ${flagFor(setting)} ${shellWord(whole)}`
@@ -44,7 +45,7 @@ function describeFixes({ topFixes, fixCount }: Summary): string[] {
       ({ fixId, severity, title, code, where }) =>
         `  ${fixId}. ${severity.padEnd(7)}  ${title} (${code})\n${' '.repeat(14)}${where}`,
     ),
-    ...(more > 0 ? [`  and ${more.toLocaleString('en-US')} more in the report`] : []),
+    ...(more > 0 ? [`  and ${formatNumber(more)} more in the report`] : []),
   ];
 }
 
@@ -57,7 +58,7 @@ export function describeSummary(summary: Summary, settings: Settings, outDir: st
   const nofollow = coverage.skippedByReason.nofollow ?? 0;
   return [
     `Audit ${state}: ${counted(summary.pagesCrawled, 'page')} in ${took} and ${counted(summary.legs, 'leg')}, ` +
-      `${coverage.percent}% of the ${coverage.pagesKnown.toLocaleString('en-US')} known.`,
+      `${coverage.percent}% of the ${formatNumber(coverage.pagesKnown)} known.`,
     summary.stopMessage,
     coverage.pagesUnread > 0 &&
       `${counted(coverage.pagesUnread, 'page')} could not be read; the report names them.`,

@@ -1,4 +1,6 @@
 // Messages quote crawled sites, whose escape sequences must not reach the terminal.
+import { formatNumber } from '../audit/format.js';
+
 const CONTROL_CHARACTERS = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 const CLEAR_LINE = '\r\x1b[2K';
 
@@ -64,7 +66,7 @@ export function showStatus(text: string): void {
 }
 
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${formatNumber(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** One word for a POSIX shell. */

@@ -31,8 +31,9 @@ function growSlowlyOnceLarge(): void {
   clearInterval(heapWatch);
 }
 
-/** For when a stage has just let go of all it held: the next then needs no memory of its own. */
+/** For when a stage of a large run has just let go of all it held: the next then needs no memory of its own. */
 export function collectGarbage(): void {
+  if (getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
   // Only contexts made after the flag was set have the function.
   runInNewContext('globalThis.gc?.()');
 }

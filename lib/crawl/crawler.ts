@@ -44,6 +44,7 @@ export class Crawler {
   #fault: Error | undefined;
   #wake: (() => void) | undefined;
   #missedWake = false;
+  #alarm: { time: number; cancel: () => void } | undefined;
 
   constructor(parts: CrawlerParts) {
     this.#parts = parts;
@@ -116,12 +117,10 @@ export class Crawler {
   async waitUntil(time: number): Promise<void> {
     const { clock, traffic } = this.#parts;
     if (!this.#missedWake) {
-      let cancel: (() => void) | undefined;
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
-        cancel = clock.after(Math.max(0, Math.ceil(time - clock.now())), resolve);
+        this.#setAlarm(time);
       });
-      cancel?.();
       this.#wake = undefined;
     }
     this.#missedWake = false;
@@ -138,6 +137,25 @@ export class Crawler {
   /** Drops the requests in flight. Their tasks stay open in the frontier. */
   abandon(): void {
     this.#abandon.abort();
+    // A wait that is under way still needs its end.
+    if (this.#wake === undefined) this.#clearAlarm();
+  }
+
+  /** Most waits end early, and the next is for the same time. So the timer is left running. */
+  #setAlarm(time: number): void {
+    if (this.#alarm?.time === time) return;
+    this.#clearAlarm();
+    const { clock } = this.#parts;
+    const cancel = clock.after(Math.max(0, Math.ceil(time - clock.now())), () => {
+      this.#alarm = undefined;
+      this.#wake?.();
+    });
+    this.#alarm = { time, cancel };
+  }
+
+  #clearAlarm(): void {
+    this.#alarm?.cancel();
+    this.#alarm = undefined;
   }
 
   async #try(task: Task): Promise<void> {

@@ -9,14 +9,18 @@ const NEWLINE = 0x0a;
 const COMMA = 0x2c;
 const END = ']}';
 
-export function deltaJson(traffic: TrafficState, results: readonly string[]): Buffer {
+export function deltaJson(traffic: TrafficState, results: readonly (string | Buffer)[]): Buffer {
   const head = `{"formatVersion":${DELTA_VERSION},"traffic":${JSON.stringify(traffic)},"results":[\n`;
-  const size = [head, ...results].reduce((sum, text) => sum + Buffer.byteLength(text) + 2, 0);
+  const lines = results.map((result) =>
+    typeof result === 'string' ? Buffer.from(result) : result,
+  );
+  const size = lines.reduce((sum, line) => sum + line.length + 2, Buffer.byteLength(head));
   const bytes = Buffer.allocUnsafe(size + END.length);
   let at = bytes.write(head);
-  results.forEach((result, index) => {
-    at += bytes.write(result, at);
-    if (index < results.length - 1) bytes[at++] = COMMA;
+  lines.forEach((line, index) => {
+    bytes.set(line, at);
+    at += line.length;
+    if (index < lines.length - 1) bytes[at++] = COMMA;
     bytes[at++] = NEWLINE;
   });
   return bytes.subarray(0, at + bytes.write(END, at));

@@ -91,7 +91,7 @@ export class Journal {
   async append(
     pointer: JournalPointer,
     owner: string,
-    delta: { traffic: TrafficState; results: readonly string[] },
+    delta: { traffic: TrafficState; results: readonly (string | Buffer)[] },
   ): Promise<JournalPointer> {
     const index = pointer.spans.find((span) => span.owner === owner)?.count ?? 0;
     await this.#put(this.#keyOf(owner, index), deltaJson(delta.traffic, delta.results));

@@ -1,5 +1,6 @@
 import type { Failure } from '../facts/exchange.js';
 import type { ResponseHeaders } from '../parse/headers/headers.js';
+import { watchersOf } from './abort-watch.js';
 import { BodyReader } from './body.js';
 import { describeFailure } from './failure.js';
 import type { HttpOutcome, HttpRequest, ResponseHead } from './http.js';
@@ -35,7 +36,7 @@ export class Transfer {
     this.#stalls = stalls;
     this.#settle = settle;
     this.#timer = this.#timeOutAt(Math.min(request.answerTimeoutMs ?? Infinity, request.timeoutMs));
-    request.signal.addEventListener('abort', this.#giveUp);
+    watchersOf(request.signal).add(this.#giveUp);
   }
 
   /** The connection is open. `drop` closes it. */
@@ -118,12 +119,14 @@ export class Transfer {
     if (this.#over) return;
     this.#over = true;
     clearTimeout(this.#timer);
-    this.#request.signal.removeEventListener('abort', this.#giveUp);
+    watchersOf(this.#request.signal).delete(this.#giveUp);
     this.#reader?.release();
     // Later, as the transport may be in the middle of parsing, and the body's end may be in this chunk.
-    queueMicrotask(() => {
-      if (this.#onTheWire) this.#drop?.();
-    });
+    if (this.#onTheWire) {
+      queueMicrotask(() => {
+        if (this.#onTheWire) this.#drop?.();
+      });
+    }
     this.#settle({ outcome, error: this.#error });
   }
 }

@@ -25,8 +25,10 @@ export const DIRECT: Connection = { proxy: null, resolve: [], ca: null };
 
 function asLists(headers: Record<string, string | string[] | undefined>): ResponseHeaders {
   const lists = Object.create(null) as ResponseHeaders;
-  for (const [name, value] of Object.entries(headers))
+  for (const name of Object.keys(headers)) {
+    const value = headers[name];
     lists[name] = typeof value === 'string' ? [value] : value;
+  }
   return lists;
 }
 

@@ -42,6 +42,10 @@ function replacement({ regex, with: template }: Settings['replace'][number]): Re
   };
 }
 
+export function rewritesUrls({ removeParams, lowercase, replace }: Settings): boolean {
+  return removeParams.length > 0 || lowercase || replace.length > 0;
+}
+
 /** Removes parameters, then lower-cases, then replaces. */
 export function rewriterFor({
   removeParams,

@@ -16,8 +16,10 @@ export function resolveUrl(reference: string, base?: string | URL): URL | null {
   return url;
 }
 
+const HTTP_URL = /^https?:\/\//;
+
 export function isHttpUrl(url: string): boolean {
-  return url.startsWith('https://') || url.startsWith('http://');
+  return HTTP_URL.test(url);
 }
 
 const UNRESERVED = /[\w.~-]/;

@@ -43,7 +43,7 @@ describe('rows', () => {
         page(`/${n - i}`, { h1: ['a', 'b'], indexable: i % 2 === 0, responseMs: i + 0.25 }),
       ),
       links: times(n, (i) =>
-        link(`/${Math.floor(i / 30)}`, `/to/${i}`, {
+        link(`/${n - Math.floor(i / 30)}`, `/to/${i}`, {
           internal: i % 3 > 0,
           status: i % 5 ? 404 : null,
         }),

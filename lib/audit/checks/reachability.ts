@@ -155,10 +155,16 @@ const pageDeadEnd: Check = {
       const fate = site.fates.of(url);
       return fate.kind === 'skipped' && fate.reason === 'denied-domain';
     };
+    const leadsOn = (page: number) => {
+      const { first, end } = graph.edgesFrom(page);
+      for (let edge = first; edge < end; edge++) {
+        const target = graph.target(edge);
+        if (target !== page && isLink(graph.traits(edge)) && isOwn(urls.url(target))) return true;
+      }
+      return false;
+    };
     for (const page of site.contentPages) {
-      const leadsOn = (edge: number) =>
-        graph.target(edge) !== page.id && isOwn(urls.url(graph.target(edge)));
-      if (page.refresh !== null || graph.edgesOf(page.id, isLink).some(leadsOn)) continue;
+      if (page.refresh !== null || leadsOn(page.id)) continue;
       const ways = site.waysInto(page.url);
       if (
         ways.some((way) => allReferrers.some(way, ({ use }) => use === 'frame')) ||

@@ -1,4 +1,4 @@
-import { clip, formatDate } from '../../audit/format.js';
+import { formatNumber, clip, formatDate } from '../../audit/format.js';
 import type { ChangeList } from '../../changes/change-list.js';
 import {
   BLIND_WORDING,
@@ -71,9 +71,9 @@ export function describeComparison(summary: ChangeSummary, changes: ChangeList):
     for (const change of changes.of(kind)) if (rows.push(change) === ROWS_SHOWN) break;
     const more = counts[kind] - rows.length;
     return [
-      `\n${KIND_WORDING[kind][0]} (${counts[kind].toLocaleString('en-US')})`,
+      `\n${KIND_WORDING[kind][0]} (${formatNumber(counts[kind])})`,
       ...rows.map((change) => `  ${describeRow(change)}`),
-      ...(more > 0 ? [`  and ${more.toLocaleString('en-US')} more; --json lists them all`] : []),
+      ...(more > 0 ? [`  and ${formatNumber(more)} more; --json lists them all`] : []),
     ];
   });
   return [

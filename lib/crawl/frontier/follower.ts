@@ -1,6 +1,6 @@
 import type { PageSource, Skip, TargetKind } from '../../facts/crawl.js';
-import { rewriterFor, type Rewritten } from '../../scope/rewrite.js';
-import { urlKey } from '../../scope/url.js';
+import { rewriterFor, rewritesUrls, type Rewritten } from '../../scope/rewrite.js';
+import { originOf, urlKey } from '../../scope/url.js';
 import type { Settings } from '../../settings/settings.js';
 import type { Mention } from './gate.js';
 import type { Leads } from './leads.js';
@@ -19,6 +19,7 @@ export class Follower {
   readonly #pages: PageLane;
   readonly #targets: TargetLane;
   readonly #rewrite: (url: string) => Rewritten;
+  readonly #rewrites: boolean;
 
   constructor(settings: Settings, lanes: { scope: Scope; pages: PageLane; targets: TargetLane }) {
     this.#settings = settings;
@@ -26,13 +27,19 @@ export class Follower {
     this.#pages = lanes.pages;
     this.#targets = lanes.targets;
     this.#rewrite = rewriterFor(settings);
+    this.#rewrites = rewritesUrls(settings);
   }
 
   /** Whether robots.txt is known for all of these. Each one that is missing is asked for at once. */
   canJudgeAll(urls: readonly string[]): boolean {
     const scope = this.#scope;
     let can = true;
+    let lastOrigin = '';
     for (const url of urls) {
+      // Only a rewrite can make one URL of an origin differ from another here.
+      const origin = originOf(url);
+      if (origin === lastOrigin && !this.#rewrites) continue;
+      lastOrigin = origin;
       if (!scope.isInternal(url)) continue;
       const { url: rewritten } = this.#rewrite(url);
       if (!scope.canJudge(url)) can = false;
@@ -83,7 +90,10 @@ export class Follower {
     const take = (url: string, source: PageSource, unfollowed: Skip | null) =>
       this.#take({ url, foundOn, source, level: level + 1, unfollowed, seenAt });
     const [nofollow, outside] = [new Set(leads.unfollowed), new Set(leads.outsideRegions)];
+    const isIdle = (url: string) =>
+      !this.#rewrites && this.#scope.isInternal(url) && this.#pages.takeIdleLink(url, level + 1);
     leads.links.forEach((url, at) => {
+      if (isIdle(url)) return;
       take(
         url,
         'link',

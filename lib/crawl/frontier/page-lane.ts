@@ -24,6 +24,7 @@ export interface PageLaneState {
 }
 
 const SITEMAP_SHARE = 1 / 5;
+const LINKED = bitOf('link');
 
 /**
  * Every would-be page, and the breadth-first order in which they are admitted. It is only ever
@@ -94,6 +95,17 @@ export class PageLane {
     if (typeof fate === 'object') this.#appeal(entry, fate, mention);
     else if (this.#gate.refusalOfPath(mention) === null) this.#renew(entry, mention);
     return entry.fate;
+  }
+
+  /** Takes a link to a page whose place it cannot change, as most are. False for any other. */
+  takeIdleLink(url: string, level: number): boolean {
+    const entry = this.#entries.get(urlKey(url));
+    if (entry === undefined) return false;
+    const { fate } = entry;
+    if (fate !== 'done' && !(fate === 'queued' && entry.level <= level && entry.hops === 0))
+      return false;
+    entry.sources |= LINKED;
+    return true;
   }
 
   /** For a URL that is refused before it comes to the gate. */

@@ -1,5 +1,5 @@
 import { hasOverlongHost, isHttpUrl } from '../../scope/url.js';
-import { KnownReferences } from './known-references.js';
+import { KnownReferences, type Resolved } from './known-references.js';
 import { QueryEncoder } from './query-encoding.js';
 
 // Each URL repeats the base, so a long base and many short links could otherwise fill the memory.
@@ -11,35 +11,28 @@ const MAX_URL_LENGTH = 16_000;
 
 const HAS_SPACE = /\s/;
 
+let pagesBegun = 0;
+
 /** Resolves a page's references as a browser does, each distinct one once. */
 export class Resolver {
   readonly base: string;
   metOverlongUrl = false;
+  readonly #page = ++pagesBegun;
   readonly #queries: QueryEncoder;
   readonly #known: KnownReferences;
-  readonly #resolved = new Map<string, string | null>();
+  #references = 0;
   #charactersLeft = MAX_URL_CHARACTERS_A_PAGE;
 
   constructor(pageUrl: string, baseHref: string | null, encoding: string) {
     this.#queries = new QueryEncoder(encoding);
-    const ofPage = new KnownReferences(pageUrl);
-    const base = baseHref === null ? null : this.#parse(withoutFragment(baseHref), ofPage);
+    const base = baseHref === null ? null : this.#parse(withoutFragment(baseHref), pageUrl);
     this.base = base === null || /^(?:data|javascript):/.test(base) ? pageUrl : base;
-    this.#known = this.base === pageUrl ? ofPage : new KnownReferences(this.base);
+    this.#known = new KnownReferences(this.base, encoding);
   }
 
   /** Absolute and without fragment, in any scheme. Null when the reference is no URL. */
   resolve(href: string): string | null {
-    const reference = withoutFragment(href);
-    let url = this.#resolved.get(reference);
-    if (url === undefined) {
-      this.#charactersLeft -= this.base.length + reference.length;
-      if (this.#resolved.size === MAX_URLS_A_PAGE) this.#charactersLeft = -1;
-      if (this.#charactersLeft < 0) return null;
-      url = this.#parse(reference, this.#known);
-      this.#resolved.set(reference, url);
-    }
-    return url;
+    return this.#find(href)?.url ?? null;
   }
 
   /** The page has too many URLs, so null no longer means that a reference is bad. */
@@ -48,16 +41,34 @@ export class Resolver {
   }
 
   resolveHttp(href: string | null): string | null {
-    const url = href === null ? null : this.resolve(href);
-    if (url === null || !isHttpUrl(url)) return null;
-    if (url.length <= MAX_URL_LENGTH) return url;
+    const found = href === null ? null : this.#find(href);
+    if (found?.isHttp !== true || found.url === null) return null;
+    if (found.url.length <= MAX_URL_LENGTH) return found.url;
     this.metOverlongUrl = true;
     return null;
   }
 
-  #parse(reference: string, base: KnownReferences): string | null {
+  #find(href: string): Resolved | null {
+    const reference = withoutFragment(href);
+    let found = this.#known.get(reference);
+    if (found?.page === this.#page) return found;
+    this.#charactersLeft -= this.base.length + reference.length;
+    if (this.#references++ === MAX_URLS_A_PAGE) this.#charactersLeft = -1;
+    if (this.#charactersLeft < 0) return null;
+    if (found === undefined) {
+      const url = this.#parse(reference, this.base);
+      this.#known.set(
+        reference,
+        (found = { url, isHttp: url !== null && isHttpUrl(url), page: 0 }),
+      );
+    }
+    found.page = this.#page;
+    return found;
+  }
+
+  #parse(reference: string, base: string): string | null {
     if (hasOverlongHost(reference)) return null;
-    const url = base.parse(this.#queries.encode(reference));
+    const url = URL.parse(this.#queries.encode(reference), base)?.href ?? null;
     return url?.endsWith('#') ? url.slice(0, -1) : url;
   }
 }

@@ -28,7 +28,7 @@ import {
   type SkippedGroup,
   type UnreadGroup,
 } from './model.js';
-import { PageTableRow } from './page-table.js';
+import { pageRowMarkup } from './page-row.js';
 import { SiteOrigin } from './text.js';
 
 // The counts keep an ordinary report quick. The bytes keep any report under 20 MB: 8 for the
@@ -48,13 +48,14 @@ const LOOKED_UP_REFERRERS = 5;
 function keptWhileFitting<Item, Kept>(
   items: Iterable<Item>,
   bytes: number,
-  view: (item: Item) => VNode,
+  view: (item: Item) => VNode | string,
   keep: (item: Item, markup: string) => Kept,
 ): Kept[] {
   const kept: Kept[] = [];
   let left = bytes;
   for (const item of items) {
-    const markup = renderToString(view(item));
+    const shown = view(item);
+    const markup = typeof shown === 'string' ? shown : renderToString(shown);
     left -= Buffer.byteLength(markup);
     if (left < 0) break;
     kept.push(keep(item, markup));
@@ -155,11 +156,7 @@ function loadPages(
       };
     }
   }
-  const view = (shown: ShownPage) => (
-    <SiteOrigin.Provider value={origin}>
-      <PageTableRow shown={shown} />
-    </SiteOrigin.Provider>
-  );
+  const view = (shown: ShownPage) => pageRowMarkup(shown, origin);
   return keptWhileFitting(firstPages(), PAGES.bytes, view, ({ page, findings }, markup) => {
     return { sources: page.sources, pageRank: page.pageRank, codes: findings.codes, markup };
   });

@@ -3,6 +3,7 @@ import { useContext } from 'preact/hooks';
 import type { CheckInfo, Severity } from '../../audit/rows.js';
 import { isHttpUrl } from '../../scope/url.js';
 import { clip, clipMiddle, formatNumber, readableUrl } from '../../audit/format.js';
+import { escaped } from './escaped.js';
 import { InApp } from './surroundings.js';
 
 const SHOWN_LENGTH = 300;
@@ -17,18 +18,35 @@ export function Crawled({ text }: { text: string }) {
   return <bdi>{clip(text, SHOWN_LENGTH)}</bdi>;
 }
 
-/** The only place where a crawled URL becomes a link. */
+export function crawledMarkup(text: string): string {
+  return `<bdi>${escaped(clip(text, SHOWN_LENGTH))}</bdi>`;
+}
+
+/** The only place that decides whether a crawled URL becomes a link. `origin` is left out of its text. */
+function shownUrl(url: string, origin: string | null): { text: string; isLink: boolean } {
+  const rest = origin !== null && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
+  const text = clipMiddle(readableUrl(clipMiddle(rest, LINKED_LENGTH)), SHOWN_URL_LENGTH);
+  const isLink = isHttpUrl(url) && url.length <= LINKED_LENGTH;
+  return { text: isLink && text === '/' ? '/ (home page)' : text, isLink };
+}
+
 export function Url({ url, short = false }: { url: string; short?: boolean }) {
   const origin = useContext(SiteOrigin);
   const app = useContext(InApp);
-  const rest = short && url.startsWith(`${origin}/`) ? url.slice(origin.length) : url;
-  const text = clipMiddle(readableUrl(clipMiddle(rest, LINKED_LENGTH)), SHOWN_URL_LENGTH);
-  if (!isHttpUrl(url) || url.length > LINKED_LENGTH) return <span class="url">{text}</span>;
+  const { text, isLink } = shownUrl(url, short ? origin : null);
+  if (!isLink) return <span class="url">{text}</span>;
   return (
     <a class="url" href={app?.pageHref(url) ?? url} rel="noreferrer">
-      {text === '/' ? '/ (home page)' : text}
+      {text}
     </a>
   );
+}
+
+/** What a short `Url` renders outside the web app. */
+export function shortUrlMarkup(url: string, origin: string): string {
+  const { text, isLink } = shownUrl(url, origin);
+  if (!isLink) return `<span class="url">${escaped(text)}</span>`;
+  return `<a class="url" href="${escaped(url)}" rel="noreferrer">${escaped(text)}</a>`;
 }
 
 export type Tone = Severity | 'good' | 'plain';
