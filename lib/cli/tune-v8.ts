@@ -14,7 +14,7 @@ const FLAGS = [
   '--no-wasm-tier-up',
   '--no-wasm-dynamic-tiering',
   // By default the heap may grow fourfold between collections, and most of it is garbage.
-  '--heap-growing-percent=100',
+  '--heap-growing-percent=200',
   // What ran only at the start belongs in the script's cache too.
   '--no-flush-bytecode',
   '--expose-gc',
@@ -24,7 +24,7 @@ const LARGE_HEAP_BYTES = 128 * 1024 * 1024;
 const HEAP_WATCH_MS = 500;
 let heapWatch: NodeJS.Timeout | undefined;
 
-/** A small heap is best left to double. In a large one, the memory counts for more than the time. */
+/** A small heap is best left to triple. In a large one, the memory counts for more than the time. */
 function growSlowlyOnceLarge(): void {
   if (getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
   setFlagsFromString('--heap-growing-percent=30');

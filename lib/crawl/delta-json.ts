@@ -1,13 +1,27 @@
 // A delta is JSON with each result on a line of its own. So a reader can parse one result at a
 // time, which is garbage before the next and costs the collector nothing.
 import { parseVersioned, StorageError } from '../platform/format.js';
+import { withPackedLinks, withUnpackedLinks } from './packed-links.js';
 import type { TaskResult } from './task.js';
 import type { TrafficState } from './traffic.js';
 
-const DELTA_VERSION = 1;
+/** Version 1 had no packed links. */
+const DELTA_VERSION = 2;
 const NEWLINE = 0x0a;
 const COMMA = 0x2c;
 const END = ']}';
+
+export function resultJson(result: TaskResult): string {
+  if (result.kind !== 'page' || result.visit.document === null) return JSON.stringify(result);
+  const visit = { ...result.visit, document: withPackedLinks(result.visit.document) };
+  return JSON.stringify({ ...result, visit });
+}
+
+export function parseResult(json: string): TaskResult {
+  const result = JSON.parse(json) as TaskResult;
+  if (result.kind === 'page') result.visit.document &&= withUnpackedLinks(result.visit.document);
+  return result;
+}
 
 export function deltaJson(traffic: TrafficState, results: readonly (string | Buffer)[]): Buffer {
   const head = `{"formatVersion":${DELTA_VERSION},"traffic":${JSON.stringify(traffic)},"results":[\n`;
@@ -62,7 +76,7 @@ export class DeltaReader implements Iterable<TaskResult> {
 
   #parsed(line: Buffer): TaskResult {
     try {
-      return JSON.parse(line.toString()) as TaskResult;
+      return parseResult(line.toString());
     } catch (cause) {
       throw new StorageError(`${this.#what} is damaged.`, { cause });
     }

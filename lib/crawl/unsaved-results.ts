@@ -1,4 +1,5 @@
 import type { Platform } from '../platform/ports.js';
+import { resultJson } from './delta-json.js';
 import type { TaskResult } from './task.js';
 
 /** Bounds both the memory that waits for a checkpoint and the size of one blob. */
@@ -33,7 +34,7 @@ export class UnsavedResults {
   noteTry(results: readonly TaskResult[]): void {
     this.#hasNews = true;
     for (const result of results) {
-      const json = this.#encoded(JSON.stringify(result));
+      const json = this.#encoded(resultJson(result));
       this.#results.push(json);
       this.#bytes += json.length;
     }

@@ -5,12 +5,15 @@ import type { TableLoader } from '../sqlite/btree/table-loader.js';
 import type { TableScan } from '../sqlite/btree/table-scan.js';
 import { bulkLoad, DRAFT_PRAGMAS, type BulkLoad } from '../sqlite/bulk-load.js';
 import { Database } from '../sqlite/database.js';
+import { FEW_ROWS } from './field-indexes.js';
 import { KindCounter } from './kind-counter.js';
 import { LINK, scanLinks, targetFactsOf } from './link-table.js';
 import { rowCountOf } from './select.js';
 
 /** So many take some 4 MB. */
 const FEW_LINKS = 100_000;
+/** Some 20 MB, and a result of that size is fetched whole. */
+const FEW_LINKS_OF_FEW_PAGES = 500_000;
 
 const CREATE_TABLES = `
 CREATE TABLE link_kinds (
@@ -92,7 +95,8 @@ export function writeLinkKinds(path: string, mostKinds?: number): void {
   const isWhole = closing(Database.openImmutable(path), (database) => {
     const links = rowCountOf(database, 'link_ids');
     let isLoaded = true;
-    if (links <= FEW_LINKS) return isLoaded;
+    const hasFewPages = rowCountOf(database, 'pages') <= FEW_ROWS;
+    if (links <= (hasFewPages ? FEW_LINKS_OF_FEW_PAGES : FEW_LINKS)) return isLoaded;
     // The tables that it reads stay as they are while the file grows.
     bulkLoad(path, CREATE_TABLES, (into) => {
       isLoaded = load(into, database, new KindCounter(links, mostKinds));

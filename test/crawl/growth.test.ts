@@ -70,7 +70,7 @@ describe('the journal', () => {
         `journals/run/leg-${at}.json.gz`,
         { formatVersion: 1, traffic, results },
       ];
-      expect(JSON.parse(gunzipSync(blobs.stored.get(key)))).toEqual(whole);
+      expect(JSON.parse(gunzipSync(blobs.stored.get(key)))).toEqual({ ...whole, formatVersion: 2 });
       blobs.stored.set(key, gzipSync(JSON.stringify(whole)));
     }
     expect(await collected(journal.deltas(pointer.spans))).toEqual(

@@ -8,6 +8,7 @@ import {
   type Takes,
 } from './earlier-index.js';
 import { EarlierLines } from './earlier-lines.js';
+import { parseResult } from '../delta-json.js';
 import { Journal } from '../journal.js';
 import type { RunRecord } from '../run/record.js';
 import { RunStore } from '../run/store.js';
@@ -66,7 +67,7 @@ export class EarlierRun {
   async resultFor({ key }: Task): Promise<TaskResult | undefined> {
     const place = this.#index.places.get(key);
     const json = place && (await this.#lines.take(place));
-    const result = json === undefined ? undefined : (JSON.parse(json) as TaskResult);
+    const result = json === undefined ? undefined : parseResult(json);
     if (result?.key !== key) {
       this.#index.places.delete(key);
       return undefined;

@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import type { DocumentFacts } from '../../facts/document.js';
 import type { PageResponse } from '../../parse/dom/page.js';
+import { withUnpackedLinks, type PackedDocument } from '../packed-links.js';
 
 /** A thread that has had nothing to do for this long gives its memory back. */
 const IDLE_MS = 10_000;
@@ -50,7 +51,8 @@ export class Thread {
 
   #take(json: string | null): void {
     this.isReady = true;
-    if (json !== null) this.#waiting.shift()?.(JSON.parse(json) as DocumentFacts);
+    if (json !== null)
+      this.#waiting.shift()?.(withUnpackedLinks(JSON.parse(json) as PackedDocument));
     if (this.load > 0) return;
     this.#worker.unref();
     this.#idle.refresh();

@@ -15,6 +15,8 @@ export class Invocation {
   beganAt = NaN;
   ms = NaN;
   cpuMs = NaN;
+  /** Of its process, since that started. */
+  peakMb = undefined;
   #container;
   #clock;
   #deadline = Infinity;
@@ -69,7 +71,7 @@ export class Invocation {
 
   onMessage(message) {
     if (message === 'skipped') this.#awaitingSkip.shift()?.();
-    else [this.#answer, this.cpuMs] = [message.answer, message.cpuMs];
+    else ({ answer: this.#answer, cpuMs: this.cpuMs, peakMb: this.peakMb } = message);
     this.#finishIfAnswered();
   }
 

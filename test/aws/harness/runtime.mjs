@@ -33,7 +33,11 @@ process.on('message', async (message) => {
   const before = process.cpuUsage();
   const answer = await invoke(message);
   const { user, system } = process.cpuUsage(before);
-  process.send({ answer, cpuMs: (user + system) / 1000 });
+  process.send({
+    answer,
+    cpuMs: (user + system) / 1000,
+    peakMb: process.resourceUsage().maxRSS / 1024,
+  });
   // Tells the parent that it has all of this invocation's output.
   for (const stream of [process.stdout, process.stderr]) stream.write('\0');
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
-import { KnownReferences } from '../../../lib/parse/html/known-references.js';
+import { Resolver } from '../../../lib/parse/html/resolver.js';
 import { srcsetUrls } from '../../../lib/parse/html/srcset.js';
 import { PAGE, read } from './read.js';
 
@@ -18,11 +18,21 @@ test('a reference that another page has had means what the URL parser says on th
   ];
   fc.assert(
     fc.property(reference, (written) => {
-      const parsed = bases.map((base) => new KnownReferences(base).parse(written));
+      const parsed = bases.map((base) => new Resolver(base, null, 'utf-8').resolve(written));
       expect(parsed).toEqual(bases.map((base) => URL.parse(written, base)?.href ?? null));
     }),
     { seed: 10, numRuns: 1000 },
   );
+});
+
+test('a query that another page has had is written in the encoding of this one', () => {
+  const encodings = ['utf-8', 'windows-1252', 'utf-8', 'shift_jis'];
+  expect(encodings.map((each) => short(new Resolver(PAGE, null, each).resolve('/?é')))).toEqual([
+    '/?%C3%A9',
+    '/?%E9',
+    '/?%C3%A9',
+    '/?%26%23233%3B',
+  ]);
 });
 
 describe('links', () => {
