@@ -1,3 +1,5 @@
+// When answers that have arrived are read.
+
 /** undici takes this many turns to write a request on a connection that has just been freed. */
 const TURNS_TO_WRITE = 2;
 
@@ -24,4 +26,25 @@ export class ReadingQueue {
     }
     if (this.#waiting.length > 0) setImmediate(this.#take);
   };
+}
+
+const TURNS_TO_GATHER = 4;
+
+/**
+ * Lets all go at once who have come within a few turns of the event loop. They then take each
+ * stage of their work one after another, while its code is in the processor's cache.
+ */
+export class Gathering {
+  #gathered: Promise<void> | undefined;
+
+  join(): Promise<void> {
+    return (this.#gathered ??= new Promise((resolve) => {
+      const turn = (left: number) => {
+        if (left > 0) return void setImmediate(turn, left - 1);
+        this.#gathered = undefined;
+        resolve();
+      };
+      turn(TURNS_TO_GATHER);
+    }));
+  }
 }

@@ -15,7 +15,7 @@ import { addressesOf, systemNetwork, type Network } from './network.js';
 import { endpointOf, Route } from './route.js';
 import { StallWatch } from './stall-watch.js';
 import { Transfer, type TransferEnd } from './transfer.js';
-import { ReadingQueue } from './reading-queue.js';
+import { Gathering, ReadingQueue } from './reading-queue.js';
 import { postGuarded } from './webhook.js';
 
 const NO_LONGER_WANTED = new Error('The response is no longer wanted');
@@ -47,6 +47,7 @@ class UndiciClient implements HttpClient {
   readonly #route: Route;
   readonly #stalls = new StallWatch();
   readonly #readingQueue = new ReadingQueue();
+  readonly #gathering = new Gathering();
   /** Those that have sent what undici cannot read. */
   readonly #sloppyOrigins = new Set<string>();
 
@@ -67,7 +68,7 @@ class UndiciClient implements HttpClient {
     if (request.onAnswered !== undefined && isPlainAndSlow(outcome)) {
       request.onAnswered();
       await this.#readingQueue.next();
-    }
+    } else await this.#gathering.join();
     if (
       isSloppy ||
       this.#route.hasProxy ||
