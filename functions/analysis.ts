@@ -1,9 +1,12 @@
+import { growSlowlyOnceLarge } from '../lib/platform/heap.js';
 import { runAnalysis, STEP_MS } from '../lib/service/analysis.js';
 import { summon } from '../lib/service/conduct/baton.js';
 import { runOwedConnectors } from '../lib/service/connectors/run.js';
 import { runErrand } from '../lib/service/run-errands.js';
 import { executions } from './executions.js';
 import { count, logger, onRunMessage } from './invocation.js';
+
+growSlowlyOnceLarge();
 
 export const handler = onRunMessage(async (platform, runId) => {
   const outcome = await runAnalysis(platform, runId, { publish: true, stepMs: STEP_MS });

@@ -1,5 +1,6 @@
-import { getHeapStatistics, setFlagsFromString } from 'node:v8';
+import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
+import { growSlowlyOnceLarge, isHeapLarge } from '../platform/heap.js';
 
 /** Node's own bytecode fits only the default flags, so what an audit uses of Node is loaded first. */
 const NODE_MODULES =
@@ -20,28 +21,20 @@ const FLAGS = [
   '--expose-gc',
 ];
 
-const LARGE_HEAP_BYTES = 128 * 1024 * 1024;
-const HEAP_WATCH_MS = 500;
-let heapWatch: NodeJS.Timeout | undefined;
-
-/** A small heap is best left to triple. In a large one, the memory counts for more than the time. */
-function growSlowlyOnceLarge(): void {
-  if (getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
-  setFlagsFromString('--heap-growing-percent=30');
-  clearInterval(heapWatch);
-}
+let isTuned = false;
 
 /** For when a stage of a large run has just let go of all it held: the next then needs no memory of its own. */
 export function collectGarbage(): void {
-  if (getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
+  if (!isHeapLarge()) return;
   // Only contexts made after the flag was set have the function.
   runInNewContext('globalThis.gc?.()');
 }
 
 /** For the command alone: a library has no business changing its host's engine. */
 export function tuneV8(): void {
-  if (heapWatch !== undefined) return;
-  heapWatch = setInterval(growSlowlyOnceLarge, HEAP_WATCH_MS).unref();
+  if (isTuned) return;
+  isTuned = true;
+  growSlowlyOnceLarge();
   for (const name of NODE_MODULES.split(' ')) process.getBuiltinModule(name);
   for (const flag of FLAGS) setFlagsFromString(flag);
 }

@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { RunStore } from '../../dist/lib/crawl/run/store.js';
+import { growSlowlyOnceLarge } from '../../dist/lib/platform/heap.js';
 import { openLocalPlatform } from '../../dist/lib/platform/local/platform.js';
 import { analyseAgain } from '../../dist/lib/service/analyse-again.js';
 import { runAnalysis, STEP_MS } from '../../dist/lib/service/analysis.js';
@@ -42,6 +43,7 @@ function counting(blobs, moved) {
 }
 
 async function takeStep() {
+  growSlowlyOnceLarge();
   const moved = { down: 0, up: 0 };
   const blobs = counting(platform.blobs, moved);
   await runAnalysis({ ...platform, blobs }, runId, { publish: true, stepMs: STEP_MS });
@@ -50,14 +52,15 @@ async function takeStep() {
     seconds: process.uptime(),
     'CPU seconds': (userCPUTime + systemCPUTime) / 1e6,
     'peak MB': maxRSS / 1024,
-    'MB read': moved.down / 1e6,
+    'MB opened': moved.down / 1e6,
     'MB stored': moved.up / 1e6,
   };
   console.log(JSON.stringify(figures, (_key, value) => (value > 0 ? Math.round(value) : value)));
 }
 
+/** The part with which a step begins. */
 function partOf({ reading, draft }) {
-  if (draft === undefined) return reading?.isDone ? 'checks' : 'first part';
+  if (draft === undefined) return reading?.isDone ? 'checks' : 'journal';
   return draft.owesLinks ? 'links and indexes' : draft.owesComparison ? 'comparison' : 'files';
 }
 
