@@ -1,6 +1,6 @@
 import type { Failure } from '../facts/exchange.js';
 import type { ResponseHeaders } from '../parse/headers/headers.js';
-import { watchersOf } from './abort-watch.js';
+import { unwatchAbort, watchAbort } from './abort-watch.js';
 import { BodyReader } from './body.js';
 import { describeFailure } from './failure.js';
 import type { HttpOutcome, HttpRequest, ResponseHead } from './http.js';
@@ -36,7 +36,7 @@ export class Transfer {
     this.#stalls = stalls;
     this.#settle = settle;
     this.#timer = this.#timeOutAt(Math.min(request.answerTimeoutMs ?? Infinity, request.timeoutMs));
-    watchersOf(request.signal).add(this.#giveUp);
+    watchAbort(request.signal, this.#giveUp);
   }
 
   /** The connection is open. `drop` closes it. */
@@ -119,7 +119,7 @@ export class Transfer {
     if (this.#over) return;
     this.#over = true;
     clearTimeout(this.#timer);
-    watchersOf(this.#request.signal).delete(this.#giveUp);
+    unwatchAbort(this.#request.signal, this.#giveUp);
     this.#reader?.release();
     // Later, as the transport may be in the middle of parsing, and the body's end may be in this chunk.
     if (this.#onTheWire) {
