@@ -17,10 +17,13 @@ export function resultJson(result: TaskResult): string {
   return JSON.stringify({ ...result, visit });
 }
 
-export function parseResult(json: string): TaskResult {
-  const result = JSON.parse(json) as TaskResult;
+function unpacked(result: TaskResult): TaskResult {
   if (result.kind === 'page') result.visit.document &&= withUnpackedLinks(result.visit.document);
   return result;
+}
+
+export function parseResult(json: string): TaskResult {
+  return unpacked(JSON.parse(json) as TaskResult);
 }
 
 export function deltaJson(traffic: TrafficState, results: readonly (string | Buffer)[]): Buffer {
@@ -57,7 +60,7 @@ export class DeltaReader implements Iterable<TaskResult> {
       results: TaskResult[];
     };
     this.traffic = traffic;
-    this.#onFirstLine = results;
+    this.#onFirstLine = results.map(unpacked);
     for (let end; (end = json.indexOf(NEWLINE, start)) !== -1; start = end + 1) {
       this.#lines.push(json.subarray(start, json[end - 1] === COMMA ? end - 1 : end));
     }

@@ -1,6 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
 import { AuditBuilder } from '../../lib/audit/audit.js';
+import { forEachLink } from '../../lib/audit/link-list.js';
 import { analyse, at, audit, CHALLENGE, crawlOf, linked, many, NOINDEX } from './made-up-crawl.js';
 
 const PATHS = [
@@ -49,7 +50,11 @@ const anySpec = fc.oneof(
 const anySite = fc.record(Object.fromEntries(PATHS.map((path) => [path, anySpec])));
 
 function written(result) {
-  return JSON.stringify(result, (_key, part) => (typeof part === 'function' ? [...part()] : part));
+  const links = [];
+  forEachLink(result.links(), (...link) => links.push(link));
+  return JSON.stringify({ ...result, links }, (_key, part) =>
+    typeof part === 'function' ? [...part()] : part,
+  );
 }
 
 describe('on random sites', () => {

@@ -62,11 +62,11 @@ describe('parsing threads', () => {
 
   test('start on need, leave the main thread a core, and take over once loaded', async () => {
     const script = fileWith(`import { parentPort } from 'node:worker_threads';
-      parentPort.on('message', () => parentPort.postMessage('"from the thread"')).postMessage(null);`);
+      parentPort.on('message', () => parentPort.postMessage('{"from":"thread"}')).postMessage(null);`);
     const parsers = new Parsers({ script, threads: 'auto', cores: 2 }, { wantsThread: () => true });
     expect(await readAll(parsers)).toEqual(FACTS);
     expect(parsers.threadCount).toBe(1);
-    while ((await parsers.read(PAGES[0])) !== 'from the thread') await setTimeout(10);
+    while ((await parsers.read(PAGES[0])).from !== 'thread') await setTimeout(10);
   });
 
   test.each(['-1', '1.5', 'many', '17'])('refuse LEGWORK_THREADS=%s', (value) => {
