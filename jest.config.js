@@ -26,6 +26,7 @@ export default {
   transform: { '\\.tsx?$': ['@swc/jest', typescript] },
   testEnvironment: '<rootDir>/test/support/environment.mjs',
   testEnvironmentOptions: { globalsCleanup: 'off' },
+  setupFilesAfterEnv: ['<rootDir>/test/support/own-names.ts'],
   testSequencer: '<rootDir>/test/support/sequencer.mjs',
   testTimeout: 120_000,
   // Most tests wait on sockets or child processes, so more workers than cores still help.
