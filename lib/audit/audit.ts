@@ -48,8 +48,14 @@ export interface AuditContext {
 /** All that `addLinks` has gathered, as plain data. It fits only the same outline. */
 export interface SavedLinks {
   unlistedUrls: string[];
+  urlsDigest: string;
   graph: SavedGraph;
   isAdded: Uint8Array;
+}
+
+/** Another release may number the same crawl's URLs otherwise. */
+export class LinksDoNotFit extends Error {
+  override name = 'LinksDoNotFit';
 }
 
 /** Analyses a crawl. The result does not depend on the order in which the pages are added. */
@@ -84,6 +90,8 @@ export class AuditBuilder {
       for (const entry of visit?.facts?.entries ?? []) entry.url = this.#urls.asHeld(entry.url);
     }
     for (const url of saved?.unlistedUrls ?? []) this.#urls.intern(url);
+    if (saved !== undefined && saved.urlsDigest !== this.#urls.digest())
+      throw new LinksDoNotFit('The stored links are those of other URLs.');
     this.#graph = new LinkGraph(this.#urls, pages.length, saved?.graph);
     this.#hasLinks = saved?.isAdded.slice() ?? new Uint8Array(pages.length);
     this.#pages = pages.map(() => null);
@@ -114,6 +122,7 @@ export class AuditBuilder {
   saveLinks(): SavedLinks {
     return {
       unlistedUrls: this.#urls.unlisted(),
+      urlsDigest: this.#urls.digest(),
       graph: this.#graph.save(),
       isAdded: this.#hasLinks,
     };

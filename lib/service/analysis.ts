@@ -7,8 +7,8 @@ import { MINUTE } from '../platform/time.js';
 import type { RunInfo } from '../results/summary.js';
 import { compareDraft, draftResult, type Step } from './draft.js';
 import { analyseSample } from './indexability/analysis.js';
-import { Interim } from './large-analysis/interim.js';
 import { advanceLarge, type Progress } from './large-analysis/steps.js';
+import { removeLeftovers } from './leftovers.js';
 import { publishOutput } from './publish.js';
 import { PUBLISHED_FILES } from './published-files.js';
 
@@ -87,6 +87,7 @@ export async function runAnalysis(
   const store = new RunStore(platform, runId);
   const owner = platform.randomId();
   const lateAt = clock.now() + stepMs;
+  const found = await store.read();
   const run = await store.apply({
     type: 'claim',
     step: 'analysis',
@@ -94,12 +95,16 @@ export async function runAnalysis(
     process: platform.processes.self,
   });
   if (run === null || run.ending === null) return { kind: 'not-claimed' };
-  if (run.lease?.owner !== owner) return { kind: 'settled', run };
+  if (run.lease?.owner !== owner) {
+    await removeLeftovers(blobs, found ?? run, run);
+    return { kind: 'settled', run };
+  }
 
   const { ending } = run;
   const info = () => infoOf(platform, run, ending, publish);
   const step = {
     owner,
+    ms: stepMs,
     isLarge: stepMs !== Infinity && run.counts.pagesDone > mostPagesInOnePart,
     resultKey: `results/${runId}/${owner}.sqlite`,
     isLate: () => clock.now() >= lateAt,
@@ -128,9 +133,6 @@ export async function runAnalysis(
   );
   if (next === null) return { kind: 'lost' };
   if (!made.isDone) await platform.queue.send({ runId, step: 'analysis' });
-  const replaced = [run.draft?.resultKey, made.isDone ? run.resultKey : null];
-  for (const key of replaced) if (key && key !== made.draft?.resultKey) await blobs.remove(key);
-  if (!made.isDone) return { kind: 'handed-on' };
-  if (run.reading !== undefined) await new Interim(blobs, runId).clear();
-  return { kind: 'settled', run: next };
+  await removeLeftovers(blobs, run, next);
+  return made.isDone ? { kind: 'settled', run: next } : { kind: 'handed-on' };
 }

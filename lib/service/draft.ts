@@ -19,6 +19,8 @@ export interface Step {
   owner: string;
   /** Where this step's result file goes. */
   resultKey: string;
+  /** After how long it is late. */
+  ms: number;
   /** Whether it should leave the next part to another step. */
   isLate: () => boolean;
 }

@@ -1,3 +1,5 @@
+import { deserialize, serialize } from 'node:v8';
+import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from '@jest/globals';
 import { RunStore } from '../../lib/crawl/run/store.js';
 import { DAY } from '../../lib/platform/time.js';
@@ -17,8 +19,11 @@ import { audited, of, served } from './served.js';
 async function twoRuns(rest, given) {
   const live = served();
   const site = given ?? (await serveSite(flatSite(2)));
-  const before = await audited(live, of(site, {}, rest));
-  const after = await audited(live, of(site, { exclude: [given ? '/5' : '/1'] }, rest));
+  const before = await audited(live, of(site, { external: false }, rest));
+  const after = await audited(
+    live,
+    of(site, { external: false, exclude: [given ? '/5' : '/1'] }, rest),
+  );
   await live.worker.stop();
   const sent = [];
   const platform = {
@@ -120,6 +125,50 @@ describe('the checks and the result file of a large run', () => {
     );
   });
 
+  test('leave only the earlier result behind when a step dies three times', async () => {
+    const { platform, runId, record } = await analysedOnce();
+    const stored = () => platform.blobs.list(`results/${runId}/`);
+    const before = await stored();
+    while ((await record()).draft === undefined) await runAnalysis(platform, runId, options);
+    const putFile = () => Promise.reject(new Error('crash'));
+    const failing = { ...platform, blobs: { ...platform.blobs, putFile } };
+    for (let times = 0; times < 3; times++)
+      await expect(runAnalysis(failing, runId, options)).rejects.toThrow('crash');
+    expect((await stored()).length).toBeGreaterThan(before.length);
+    expect((await runAnalysis(failing, runId, options)).kind).toBe('settled');
+    expect(await stored()).toEqual(before);
+  });
+
+  test('end although nothing can be removed', async () => {
+    const { platform, sent, runId, inOneStep, record } = await analysedOnce();
+    const refuse = () => Promise.reject(new Error('refused'));
+    const keeping = {
+      ...platform,
+      blobs: { ...platform.blobs, remove: refuse, removeAll: refuse },
+    };
+    while (sent.shift() !== undefined) await runAnalysis(keeping, runId, options);
+    expect((await record()).state).toBe('completed');
+    expect(await filesOf(platform, runId)).toEqual(inOneStep);
+  });
+
+  const halfFile = ({ draft }) => draft?.owesLinks && draft.resultKey;
+
+  function rewritten(change) {
+    return (gzipped) => {
+      const bytes = gunzipSync(gzipped);
+      const start = bytes.indexOf('\n') + 1;
+      const stored = {
+        head: JSON.parse(bytes.subarray(0, start)),
+        data: deserialize(bytes.subarray(start)),
+      };
+      change(stored);
+      const head = Buffer.from(`${JSON.stringify(stored.head)}\n`);
+      return gzipSync(Buffer.concat([head, serialize(stored.data)]));
+    };
+  }
+  const withVersion = (version) => rewritten(({ head }) => (head.formatVersion = version));
+  const withAnotherUrl = rewritten(({ data }) => data.unlistedUrls.unshift('https://new.test/'));
+
   test.each([
     [
       'the link graph is cut short',
@@ -127,7 +176,15 @@ describe('the checks and the result file of a large run', () => {
       (bytes) => bytes.subarray(0, -9),
     ],
     ['the numbers are noise', ({ draft }) => draft?.owesLinks, () => Buffer.from('noise')],
-    ['half of the file is gone', ({ draft }) => draft?.owesLinks && draft.resultKey, () => null],
+    ['the graph is of another version', ({ reading }) => reading?.linksKey, withVersion(0)],
+    [
+      'the graph is that of other URLs',
+      ({ reading, draft }) => !draft && reading?.linksKey,
+      withAnotherUrl,
+    ],
+    ['half of the file is noise', halfFile, (bytes) => Buffer.alloc(bytes.length, 'noise')],
+    ['half of the file is cut short', halfFile, (bytes) => bytes.subarray(0, bytes.length / 2)],
+    ['half of the file is gone', halfFile, () => null],
   ])('start again when %s, and give up the third time', async (_what, keyIn, spoil) => {
     const { platform, sent, runId, inOneStep, record } = await analysedOnce();
     const { blobs } = platform;
@@ -143,7 +200,7 @@ describe('the checks and the result file of a large run', () => {
     await analyse(2);
     expect(await filesOf(platform, runId)).toEqual(inOneStep);
     await analyseAgain(platform, runId, {});
-    await expect(analyse(3)).rejects.toThrow(/is missing|cannot be read/);
+    await expect(analyse(3)).rejects.toThrow(/is missing|cannot be read|of other URLs/);
   });
 });
 

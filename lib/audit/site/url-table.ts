@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { urlKey } from '../../scope/url.js';
 
 /**
@@ -26,6 +27,13 @@ export class UrlTable {
   /** Interning them in this order gives them the same ids again. */
   unlisted(): string[] {
     return this.#urls.slice(this.#listed);
+  }
+
+  /** Equal for tables that give the same ids to the same URLs. */
+  digest(): string {
+    const hash = createHash('sha256');
+    for (const url of this.#urls) hash.update(`${url}\n`);
+    return hash.digest('base64');
   }
 
   intern(url: string): number {

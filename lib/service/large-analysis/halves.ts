@@ -11,7 +11,7 @@ import { auditOf } from '../audit-of.js';
 import { baselineOf } from '../comparison-at-analysis.js';
 import { digestOf } from '../digest.js';
 import { contextOf, storeStatuses, type Step } from '../draft.js';
-import { databaseAt } from '../run-result.js';
+import { databaseAt, isResultDamage } from '../run-result.js';
 import { Interim, InterimLost } from './interim.js';
 import { linksRead } from './reading.js';
 
@@ -47,10 +47,14 @@ export async function finishDraft(
   const source = await databaseAt(platform, draft.resultKey);
   if (source === null || links === undefined)
     throw new InterimLost(`${draft.resultKey} is missing.`);
-  await platform.blobs.putFile(resultKey, (path) => {
+  const finish = (path: string) => {
     copyTo(path, source);
     finishResultFile(path, { graph: links.graph, numbers });
     storeSettingDigests(path, digestsOf(run.settings));
+  };
+  await platform.blobs.putFile(resultKey, finish).catch((cause: unknown) => {
+    if (!isResultDamage(cause)) throw cause;
+    throw new InterimLost(`${draft.resultKey} cannot be read.`, { cause });
   });
   await storeStatuses(platform, run.runId, resultKey);
   return { ...draft, resultKey };

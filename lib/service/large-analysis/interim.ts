@@ -1,14 +1,16 @@
 // What one step of an analysis leaves for the next. All of it can be made again from the journal.
 import { deserialize, serialize } from 'node:v8';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { parseVersioned } from '../../platform/format.js';
 import type { Blobs } from '../../platform/ports.js';
 
+/** Raise it when what a step stores changes. Other versions are not read, but made again. */
 const INTERIM_VERSION = 1;
 const HEAD = Buffer.from(`{"formatVersion":${INTERIM_VERSION}}\n`);
 const ZLIB = { level: 1, chunkSize: 2 ** 20 };
 
-/** It is missing, damaged or from another release. */
+export const interimPrefixOf = (runId: string) => `results/${runId}/interim/`;
+
+/** It is missing, damaged or of another version. */
 export class InterimLost extends Error {
   override name = 'InterimLost';
 }
@@ -20,7 +22,7 @@ export class Interim {
 
   constructor(blobs: Blobs, runId: string) {
     this.#blobs = blobs;
-    this.#prefix = `results/${runId}/interim/`;
+    this.#prefix = interimPrefixOf(runId);
   }
 
   keyOf(owner: string, part: string | number): string {
@@ -37,10 +39,10 @@ export class Interim {
     if (stored === null) throw new InterimLost(`${key} is missing.`);
     try {
       const bytes = gunzipSync(stored, ZLIB);
-      const start = bytes.indexOf('\n') + 1;
-      parseVersioned(bytes.toString(undefined, 0, start), INTERIM_VERSION, key);
-      if (start === bytes.length) throw new Error('It has no body.');
-      return read(bytes.subarray(start));
+      if (!HEAD.equals(bytes.subarray(0, HEAD.length)))
+        throw new Error('It is of another version.');
+      if (bytes.length === HEAD.length) throw new Error('It has no body.');
+      return read(bytes.subarray(HEAD.length));
     } catch (cause) {
       throw new InterimLost(`${key} cannot be read.`, { cause });
     }

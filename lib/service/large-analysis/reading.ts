@@ -4,6 +4,7 @@ import { AuditBuilder, type SavedLinks } from '../../audit/audit.js';
 import type { Reading, RunRecord } from '../../crawl/run/record.js';
 import type { PageVisit } from '../../facts/crawl.js';
 import type { Platform } from '../../platform/ports.js';
+import type { Step } from '../draft.js';
 import { openStoredCrawl } from '../stored-crawl.js';
 import { Interim } from './interim.js';
 
@@ -33,23 +34,25 @@ export async function linksRead(
   return linksKey === null ? undefined : interim.getData<SavedLinks>(linksKey);
 }
 
-/** Reads one more delta at least, and others until it is late. */
+/** Reads one more delta at least, and others until the step's time is over. */
 export async function readOn(
   platform: Platform,
   run: RunRecord,
-  { owner, isLate }: { owner: string; isLate: () => boolean },
+  { owner, ms }: Pick<Step, 'owner' | 'ms'>,
 ): Promise<Reading> {
   const { reading = NOTHING_READ } = run;
   const interim = new Interim(platform.blobs, run.runId);
   const { outline, visitsByDelta } = await openStoredCrawl(platform, run);
   const builder = new AuditBuilder(outline, run.settings, {}, await linksRead(interim, reading));
+  // Counted from here, or a long set-up would leave each step a single delta.
+  const lateAt = platform.clock.now() + ms;
   let [deltas, isDone, count, part] = [reading.deltas, true, 0, ''];
   const storePart = async () => {
     if (part !== '') await interim.put(interim.keyOf(owner, count++), part);
     part = '';
   };
   for await (const visits of visitsByDelta(deltas)) {
-    if (deltas > reading.deltas && isLate()) {
+    if (deltas > reading.deltas && platform.clock.now() >= lateAt) {
       isDone = false;
       break;
     }

@@ -1,3 +1,4 @@
+import { LinksDoNotFit } from '../../audit/audit.js';
 import type { RunRecord } from '../../crawl/run/record.js';
 import type { Platform } from '../../platform/ports.js';
 import type { RunInfo } from '../../results/summary.js';
@@ -37,7 +38,8 @@ export async function advanceLarge(
     return await nextPart(platform, run, info, step);
   } catch (error) {
     const { restarts } = run.reading ?? NOTHING_READ;
-    if (!(error instanceof InterimLost) || restarts >= MOST_RESTARTS) throw error;
+    const isLost = error instanceof InterimLost || error instanceof LinksDoNotFit;
+    if (!isLost || restarts >= MOST_RESTARTS) throw error;
     return { reading: { ...NOTHING_READ, restarts: restarts + 1 } };
   }
 }

@@ -4,6 +4,7 @@ import { parseVersioned, StorageError } from '../../platform/format.js';
 import type { Platform } from '../../platform/ports.js';
 import type { Summary } from '../../results/summary.js';
 import { errandsPrefixOf } from '../errands.js';
+import { interimPrefixOf } from '../large-analysis/interim.js';
 import { Refusal } from '../refusal.js';
 import { readRun } from '../runs.js';
 import { packBlobs, unpackBlobs } from './pack.js';
@@ -34,7 +35,7 @@ export async function archiveRun(platform: Platform, run: RunRecord, summary: Su
   if (resultKey === null) return;
   const keys = [
     ...(await blobs.list(`results/${runId}/`)).filter(
-      (key) => !key.startsWith(errandsPrefixOf(runId)),
+      (key) => !key.startsWith(errandsPrefixOf(runId)) && !key.startsWith(interimPrefixOf(runId)),
     ),
     ...(await blobs.list(`journals/${runId}/`)),
   ];
