@@ -40,7 +40,8 @@ const PARTS = {
   start: [10, start],
   checkpoints: [45, onShop(2000, 'Checkpoints, on a shop of 2,000 pages', checkpoints)],
   latency: [45, latency],
-  threads: [115, onShop(4000, 'Threads, on a shop of 4,000 pages', threads)],
+  // Large enough for a thread to start.
+  threads: [190, onShop(10_000, 'Threads, on a shop of 10,000 pages', threads)],
   postgresql: [85, onDebian('postgresql-doc-15')],
   python: [165, onDebian('python3.11-doc')],
   shop: [185, onShop(1000, 'Shop', besideCrawlee)],
