@@ -17,8 +17,9 @@ function rowOf(cloud, name) {
   const own = cloud.invocations.filter((each) => each.name === name);
   const most = (field) => Math.max(0, ...own.map((each) => each[field] ?? 0));
   const { MemorySize, Timeout } = cloud.functions[name];
-  const [seconds, peakMb] = [most('ms') / 1000, most('peakMb')].map(Math.round);
-  return { name, invocations: own.length, seconds, Timeout, peakMb, MemorySize };
+  const [seconds, cpuSeconds] = ['ms', 'cpuMs'].map((field) => Math.round(most(field) / 1000));
+  const peakMb = Math.round(most('peakMb'));
+  return { name, invocations: own.length, seconds, cpuSeconds, Timeout, peakMb, MemorySize };
 }
 
 test(`a stack with maxPages ${pages} audits them all, within each function's time and memory`, async () => {
@@ -35,7 +36,7 @@ test(`a stack with maxPages ${pages} audits them all, within each function's tim
 
   const rows = ['leg', 'worker', 'analysis', 'api'].map((name) => rowOf(cloud, name));
   const lines = rows.map((row) => `| ${Object.values(row).join(' | ')} |\n`);
-  const head = '| Function | Invocations | Longest, s | Limit | Peak MB | Limit |\n';
+  const head = '| Function | Invocations | Longest, s | Most CPU, s | Limit | Peak MB | Limit |\n';
   process.stdout.write(head + lines.join(''));
   expect(summary).toMatchObject({ state: 'completed', pagesCrawled: pages });
   expect(troubled.items).toHaveLength(50);

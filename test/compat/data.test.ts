@@ -2,7 +2,8 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, describe, expect, test } from '@jest/globals';
+import { afterAll, beforeAll, describe, expect, jest, test } from '@jest/globals';
+import { systemNetwork } from '../../lib/fetch/network.js';
 import { clientOf, ended, serveApi } from '../support/api.js';
 import { legwork } from '../support/command.js';
 import { scratchDir } from '../support/scratch.js';
@@ -11,6 +12,9 @@ import { LOGIN, ORIGIN, serveShop, TEAS } from './shop.mjs';
 const FOLDERS = path.resolve('test', 'compat', 'data');
 /** The home page, the teas, a redirect and a broken link. */
 const PAGES = TEAS.length + 3;
+
+// The server looks up a start URL's name, which here only the shop's proxy knows.
+jest.spyOn(systemNetwork, 'resolve').mockRejectedValue(new Error('No such name.'));
 
 describe.each(fs.readdirSync(FOLDERS))('the data folder %s', (archive) => {
   let shop, server, ask, runs, answers;
