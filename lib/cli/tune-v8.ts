@@ -6,11 +6,17 @@ import { growSlowlyOnceLarge, isHeapLarge } from '../platform/heap.js';
 const NODE_MODULES =
   'assert console crypto dns/promises dns fs/promises http http2 os perf_hooks tls worker_threads';
 
+/** By Node's major version, as each has its own flags and V8 complains of one that it does not know. */
+const LATER_OPTIMISING: Partial<Record<number, string[]>> = {
+  20: ['--interrupt-budget=500000'],
+  24: ['--invocation-count-for-maglev=2000', '--invocation-count-for-turbofan=30000'],
+};
+
 const FLAGS = [
   // Deep inlining costs an audit more in compiling than it wins back.
   '--max-inlined-bytecode-size-cumulative=200',
-  // Likewise optimising code that is only warm. Later versions have a cheaper tier, and not this flag.
-  ...(process.versions.node.startsWith('20.') ? ['--interrupt-budget=500000'] : []),
+  // Likewise optimising code that is only warm.
+  ...(LATER_OPTIMISING[Number.parseInt(process.versions.node)] ?? []),
   // Optimising undici's HTTP parser costs a quarter of a second, and it only reads headers.
   '--no-wasm-tier-up',
   '--no-wasm-dynamic-tiering',
