@@ -9,21 +9,11 @@ import { ResultFile } from '../results/result-file.js';
 import type { RunInfo, Summary } from '../results/summary.js';
 import { writeResultFile } from '../results/write.js';
 import { copyTo, type DatabaseSource } from '../sqlite/source.js';
+import type { Step } from './analysis-step.js';
 import { auditOf } from './audit-of.js';
 import { addComparison, baselineOf, type Baseline } from './comparison-at-analysis.js';
 import { digestOf } from './digest.js';
 import { openResult, resultSourceOf } from './run-result.js';
-
-export interface Step {
-  /** Of the lease. */
-  owner: string;
-  /** Where this step's result file goes. */
-  resultKey: string;
-  /** After how long it is late. */
-  ms: number;
-  /** Whether it should leave the next part to another step. */
-  isLate: () => boolean;
-}
 
 export function contextOf(baseline: Baseline | null): AuditContext {
   return baseline !== null && 'earlier' in baseline ? { earlier: baseline.earlier } : {};

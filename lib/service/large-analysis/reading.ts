@@ -4,7 +4,7 @@ import { AuditBuilder, type SavedLinks } from '../../audit/audit.js';
 import type { Reading, RunRecord } from '../../crawl/run/record.js';
 import type { PageVisit } from '../../facts/crawl.js';
 import type { Platform } from '../../platform/ports.js';
-import type { Step } from '../draft.js';
+import type { Step } from '../analysis-step.js';
 import { openStoredCrawl } from '../stored-crawl.js';
 import { Interim } from './interim.js';
 

@@ -2,7 +2,7 @@ import { LinksDoNotFit } from '../../audit/audit.js';
 import type { RunRecord } from '../../crawl/run/record.js';
 import type { Platform } from '../../platform/ports.js';
 import type { RunInfo } from '../../results/summary.js';
-import type { Step } from '../draft.js';
+import type { Step } from '../analysis-step.js';
 import { beginDraft, finishDraft } from './halves.js';
 import { InterimLost } from './interim.js';
 import { NOTHING_READ, readOn } from './reading.js';
